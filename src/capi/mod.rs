@@ -1,0 +1,1 @@
+//! The C boundary: handles, argument checks and status codes. No storage logic.

@@ -1,0 +1,12 @@
+//! Bedplate: the I/O memory allocator and the crash-safe storage under a database.
+//!
+//! Hosts link the C interface in `include/bedplate.h`. This is the safe Rust interface beneath it.
+//! Each layer uses only those below it; `docs/architecture.md` describes them.
+
+pub mod capi;
+
+pub mod checksum;
+
+mod error;
+
+pub use error::{Error, ErrorKind, Result};
