@@ -9,4 +9,6 @@ pub mod checksum;
 
 mod error;
 
+pub mod pool;
+
 pub use error::{Error, ErrorKind, Result};
