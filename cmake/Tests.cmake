@@ -1,0 +1,55 @@
+# Each c-tests/*.c and examples/*.c is built three ways and run on both back ends: NAME.VARIANT.BACKEND.
+
+enable_language(CXX)
+
+set(c99_flags -std=c99 -pedantic)
+set(cxx_flags -std=c++17)
+set(asan_flags -std=c99 -fsanitize=address -fno-omit-frame-pointer)
+
+function(add_variant name variant source)
+    if(variant STREQUAL "cxx")
+        set(wrapper "${PROJECT_BINARY_DIR}/as-cxx/${name}.cpp")
+        file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"${source}\"\n")
+        set(source "${wrapper}")
+    endif()
+    set(program ${name}.${variant})
+    add_executable(${program} "${source}")
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
+    target_compile_options(${program} PRIVATE -O1 -g -UNDEBUG -Wall -Wextra -Werror ${${variant}_flags})
+    # as-needed: a test that only uses dlopen must not have the library loaded beforehand.
+    target_link_options(${program} PRIVATE LINKER:--as-needed ${${variant}_flags})
+    target_link_libraries(${program} PRIVATE bedplate ${system_libraries})
+endfunction()
+
+# Programs named pool_* or api_* do no I/O, so one back end is enough.
+function(add_runs name variant)
+    set(back_ends uring blocking)
+    if(name MATCHES "^(pool|api)_")
+        set(back_ends uring)
+    endif()
+    foreach(back_end ${back_ends})
+        set(test ${name}.${variant}.${back_end})
+        add_test(NAME ${test} COMMAND "${PROJECT_SOURCE_DIR}/c-tests/in-scratch" ${ARGN})
+        set_tests_properties(${test} PROPERTIES
+            ENVIRONMENT BEDPLATE_IO=${back_end} SKIP_RETURN_CODE 77 TIMEOUT 120)
+    endforeach()
+endfunction()
+
+file(GLOB tests CONFIGURE_DEPENDS c-tests/*.c)
+file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
+foreach(source ${tests} ${examples})
+    get_filename_component(name "${source}" NAME_WE)
+    foreach(variant c99 cxx asan)
+        add_variant(${name} ${variant} "${source}")
+        set(program "$<TARGET_FILE:${name}.${variant}>")
+        if(source IN_LIST tests)
+            target_compile_definitions(${name}.${variant} PRIVATE _GNU_SOURCE
+                "BEDPLATE_LIBRARY=\"$<TARGET_FILE:bedplate>\"")
+            add_runs(${name} ${variant} "${program}")
+        elseif(EXISTS "${PROJECT_SOURCE_DIR}/c-tests/${name}.sh")
+            add_runs(${name} ${variant} "${PROJECT_SOURCE_DIR}/c-tests/${name}.sh" "${program}")
+        else()
+            add_runs(${name} ${variant} "${program}" store)
+        endif()
+    endforeach()
+endforeach()
