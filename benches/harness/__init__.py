@@ -1,0 +1,1 @@
+"""The benchmark harness: suite reads, programs builds, measure runs, and tables prints."""
