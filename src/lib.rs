@@ -7,6 +7,10 @@ pub mod capi;
 
 pub mod checksum;
 
+pub mod drives;
+
+pub mod io;
+
 mod error;
 
 pub mod pool;
