@@ -1,7 +1,7 @@
 //! The one way to the file system, over three back ends: io_uring, blocking and simulated.
 //!
 //! An [`Io`] opens a [`Directory`], which opens a [`File`]. A file moves one range at a time, a
-//! [`Batch`] moves many at once and waits for them, and a `Queue` does not wait.
+//! [`Batch`] moves many at once and waits for them, and a [`Queue`] does not wait.
 //!
 //! Invariants:
 //! 1. A write's offset, length and memory are multiples of [`BLOCK_BYTES`], and a read's of
@@ -18,6 +18,7 @@ mod batch;
 mod directory;
 mod file;
 mod fork;
+mod queue;
 mod raw;
 mod request;
 mod ring;
@@ -29,6 +30,7 @@ pub use batch::Batch;
 pub use directory::{Directory, DirectoryLock, LockMode, OpenMode};
 pub use file::File;
 pub use fork::Process;
+pub use queue::{Completion, MAX_QUEUE_DEPTH, Queue, Task, Ticket};
 pub use simulated::{Fault, Operation, OperationKind, SimulatedDisk, Traffic};
 
 /// The unit of every write. It suits any device, so a store can move between them.

@@ -64,6 +64,26 @@ impl<'a> Request<'a> {
         Self::transfer(file, Direction::Write, offset, parts)
     }
 
+    /// # Safety
+    /// Each part, a start and a length, must be as good as a `&'a mut [u8]` once the request begins.
+    pub unsafe fn read_raw(
+        file: &File,
+        offset: u64,
+        parts: impl IntoIterator<Item = (*mut u8, usize)>,
+    ) -> Self {
+        Self::transfer(file, Direction::Read, offset, parts.into_iter())
+    }
+
+    /// # Safety
+    /// Each part, a start and a length, must be as good as a `&'a [u8]` once the request begins.
+    pub unsafe fn write_raw(
+        file: &File,
+        offset: u64,
+        parts: impl IntoIterator<Item = (*mut u8, usize)>,
+    ) -> Self {
+        Self::transfer(file, Direction::Write, offset, parts.into_iter())
+    }
+
     pub fn sync(file: &File) -> Self {
         Self::new(Work::Sync { file: file.clone(), covered_changes: 0 })
     }

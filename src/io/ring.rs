@@ -6,9 +6,11 @@
 #![allow(unsafe_code)]
 
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use io_uring::{IoUring, Probe, opcode};
+use io_uring::IoUring;
 use parking_lot::Mutex;
 use rustix::process::{Resource, getrlimit};
 
@@ -18,50 +20,59 @@ use super::batch::Job;
 const BATCH_DEPTH: u32 = 128;
 
 /// Each ring takes a descriptor, so rings get this share of the process's limit.
-const DESCRIPTOR_SHARE: u64 = 16;
+const DESCRIPTOR_SHARE: u64 = 8;
+
+/// How often to look for completions on a ring that cannot be entered.
+pub(super) const BROKEN_RING_PAUSE: Duration = Duration::from_micros(100);
 
 /// The rings of one back end.
 pub(super) struct Rings {
-    idle: Mutex<Vec<IoUring>>,
+    idle: Mutex<Vec<(IoUring, RingPermit)>>,
     /// How many more may be made.
-    allowance: AtomicUsize,
+    allowance: Arc<AtomicU64>,
+}
+
+/// Leave to have one ring.
+pub(super) struct RingPermit(Arc<AtomicU64>);
+
+impl Drop for RingPermit {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
 }
 
 impl Rings {
     /// Makes the first ring, which shows whether the kernel allows io_uring and has all we use.
     pub fn new() -> io::Result<Self> {
         let ring = batch_ring()?;
-        let mut probe = Probe::new();
-        ring.submitter().register_probe(&mut probe)?;
-        if !probe.is_supported(opcode::Read::CODE) || !ring.params().is_feature_native_workers() {
+        if !ring.params().is_feature_native_workers() {
             return Err(io::Error::other("it needs Linux 5.12 or later"));
         }
         // A sandbox may allow set-up and forbid entry.
         ring.submit()?;
         let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-        let allowance = (descriptors / DESCRIPTOR_SHARE).saturating_sub(1) as usize;
-        Ok(Self { idle: Mutex::new(vec![ring]), allowance: AtomicUsize::new(allowance) })
+        let allowance =
+            Arc::new(AtomicU64::new((descriptors / DESCRIPTOR_SHARE).saturating_sub(1)));
+        let first = (ring, RingPermit(Arc::clone(&allowance)));
+        Ok(Self { idle: Mutex::new(vec![first]), allowance })
+    }
+
+    pub fn permit(&self) -> Option<RingPermit> {
+        let take_one = |left: u64| left.checked_sub(1);
+        self.allowance.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).ok()?;
+        Some(RingPermit(Arc::clone(&self.allowance)))
     }
 
     /// Runs jobs that have begun. Returns false, having done nothing, if no ring is to be had.
     /// If the kernel stops taking requests, the jobs that are left have no result.
     pub fn run(&self, jobs: &mut [&mut Job<'_>]) -> bool {
-        let Some(mut ring) = self.borrow() else { return false };
+        let idle = self.idle.lock().pop();
+        let fresh = || self.permit().and_then(|permit| Some((batch_ring().ok()?, permit)));
+        let Some((mut ring, permit)) = idle.or_else(fresh) else { return false };
         if run_on_ring(&mut ring, jobs) {
-            self.idle.lock().push(ring);
-        } else {
-            self.allowance.fetch_add(1, Ordering::Relaxed);
+            self.idle.lock().push((ring, permit));
         }
         true
-    }
-
-    fn borrow(&self) -> Option<IoUring> {
-        if let Some(ring) = self.idle.lock().pop() {
-            return Some(ring);
-        }
-        let take_one = |left: usize| left.checked_sub(1);
-        self.allowance.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).ok()?;
-        batch_ring().inspect_err(|_| _ = self.allowance.fetch_add(1, Ordering::Relaxed)).ok()
     }
 }
 
@@ -127,7 +138,7 @@ fn run_on_ring(ring: &mut IoUring, jobs: &mut [&mut Job<'_>]) -> bool {
 #[cold]
 fn await_without_entering(ring: &mut IoUring, mut in_kernel: usize, jobs: &mut [&mut Job<'_>]) {
     while in_kernel > 0 {
-        std::thread::sleep(std::time::Duration::from_micros(100));
+        std::thread::sleep(BROKEN_RING_PAUSE);
         for completion in ring.completion() {
             in_kernel -= 1;
             let job = &mut jobs[completion.user_data() as usize];
