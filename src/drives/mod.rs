@@ -17,10 +17,12 @@ mod options;
 mod set;
 mod stripe;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 pub use capacity::CapacityLedger;
-pub use identity::IDENTITY_FILE;
+pub use identity::{FILE_PREFIX, IDENTITY_FILE};
 pub use options::{Access, Content, DriveOptions};
 pub use set::{DriveId, Drives, Tier};
 pub use stripe::{Extent, Stripe};

@@ -137,7 +137,7 @@ fn model_identity(
     }
 }
 
-/// Gives each new drive an identity with no current token. On failure they are left with none.
+/// Gives each new drive an identity with no current token. On failure, those that had none have none.
 fn enlist(io: &Io, new: &[&Candidate], model: Identity) -> Result<Vec<Member>> {
     let directories = new.iter().map(|it| directory_of(it)).collect::<Result<Vec<_>>>()?;
     let write_all = || {
@@ -159,6 +159,8 @@ fn enlist(io: &Io, new: &[&Candidate], model: Identity) -> Result<Vec<Member>> {
         Ok(members)
     };
     write_all().inspect_err(|_| {
-        directories.iter().for_each(|directory| _ = directory.unlink(IDENTITY_FILE));
+        for (_, directory) in new.iter().zip(&directories).filter(|(it, _)| it.identity.is_none()) {
+            let _ = directory.unlink(IDENTITY_FILE);
+        }
     })
 }

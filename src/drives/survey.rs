@@ -1,8 +1,9 @@
 //! Looks at the directories given, and decides what they are. Nothing is written here.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::identity::{Identity, MAX_DRIVES, Token};
+use super::identity::{FILE_PREFIX, IDENTITY_FILE, Identity, MAX_DRIVES, Token};
 use super::{Access, DriveOptions, Tier};
 use crate::error::{ensure, error};
 use crate::io::{Directory, DirectoryLock, Io, LockMode};
@@ -49,6 +50,7 @@ impl<'a> Survey<'a> {
             }
         }
         let verdict = judge(&candidates, options)?;
+        candidates.iter().filter(|it| it.identity.is_none()).try_for_each(require_no_remains)?;
         Ok(Self { candidates, locks, verdict })
     }
 }
@@ -80,6 +82,21 @@ fn find_directories<'a>(io: &Io, options: &'a DriveOptions) -> Result<Vec<Candid
         }
     }
     Ok(candidates)
+}
+
+/// Identities are durable before any other file is made, so no crash leaves only the others.
+fn require_no_remains(candidate: &Candidate) -> Result<()> {
+    let Some(directory) = &candidate.directory else { return Ok(()) };
+    let mut remains = None;
+    directory.list(|name| {
+        let is_ours = |name: &&str| name.starts_with(FILE_PREFIX) && *name != IDENTITY_FILE;
+        remains = name.to_str().filter(is_ours).map(str::to_owned);
+        if remains.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    let path = candidate.path.display();
+    remains.map_or(Ok(()), |name| {
+        Err(error!(Corrupt, "{path} holds {name}, but its {IDENTITY_FILE} is missing or blank"))
+    })
 }
 
 fn judge(candidates: &[Candidate], options: &DriveOptions) -> Result<Verdict> {

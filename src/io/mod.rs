@@ -24,6 +24,8 @@ mod request;
 mod ring;
 mod simulated;
 mod system;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use backend::{BackendChoice, BackendKind, Io};
 pub use batch::Batch;
