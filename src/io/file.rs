@@ -112,6 +112,12 @@ impl File {
         uninterrupted(|| self.raw().size()).map_err(|cause| self.failure("measure", &cause))
     }
 
+    /// The space that it takes, as `du` would count it.
+    pub fn allocated_bytes(&self) -> Result<u64> {
+        let allocated = uninterrupted(|| self.raw().allocated_bytes());
+        allocated.map_err(|cause| self.failure("measure", &cause))
+    }
+
     /// Sets its size, to any number of bytes. Growth reads as zeros and takes no space.
     pub fn truncate(&self, size: u64) -> Result<()> {
         self.begin_change(size, 0)?;

@@ -35,6 +35,7 @@ pub(super) trait RawFile: Send + Sync {
     fn write(&self, offset: u64, parts: &[IoSlice<'_>], durable: bool) -> Result<usize>;
     fn sync(&self) -> Result<()>;
     fn size(&self) -> Result<u64>;
+    fn allocated_bytes(&self) -> Result<u64>;
     fn truncate(&self, size: u64) -> Result<()>;
     fn allocate(&self, offset: u64, bytes: u64) -> Result<()>;
     fn punch(&self, offset: u64, bytes: u64) -> Result<()>;

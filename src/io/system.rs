@@ -146,6 +146,10 @@ impl RawFile for SystemFile {
         Ok(fs::fstat(&self.0)?.st_size as u64)
     }
 
+    fn allocated_bytes(&self) -> Result<u64> {
+        Ok(fs::fstat(&self.0)?.st_blocks as u64 * 512)
+    }
+
     fn truncate(&self, size: u64) -> Result<()> {
         Ok(fs::ftruncate(&self.0, size)?)
     }

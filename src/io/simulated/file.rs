@@ -182,6 +182,10 @@ impl RawFile for SimulatedFile {
         self.operate(Kind::Inspect, |machine| Ok(self.inode(machine)?.visible.size))
     }
 
+    fn allocated_bytes(&self) -> Result<u64> {
+        self.operate(Kind::Inspect, |machine| Ok(self.inode(machine)?.visible.allocated_bytes()))
+    }
+
     fn truncate(&self, size: u64) -> Result<()> {
         self.operate(Kind::Truncate, |machine| {
             self.inode(machine).map(|inode| inode.change(Change::Truncate(size)))
