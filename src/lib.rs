@@ -15,4 +15,6 @@ mod error;
 
 pub mod pool;
 
+pub mod sut;
+
 pub use error::{Error, ErrorKind, Result};
