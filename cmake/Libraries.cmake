@@ -9,10 +9,14 @@ string(REGEX MATCHALL "bpl_[a-z0-9_]+\\(" calls "${calls}")
 list(TRANSFORM calls REPLACE "(.+)\\(" "--undefined=\\1" OUTPUT_VARIABLE roots)
 
 # Section groups go too: a host's linker would merge them by name with another Rust library's.
+# So do the undefined symbols of collected code, which objcopy would turn from weak into strong.
+# Functions keep their names, for profilers.
+set(unneeded "!bpl_*" "!_ZN*" "!_R*" "!*blake3*" "*")
+list(TRANSFORM unneeded PREPEND --strip-unneeded-symbol=)
 set(object "${PROJECT_BINARY_DIR}/bedplate.o")
 add_custom_command(OUTPUT "${object}"
     COMMAND "${CMAKE_LINKER}" -r --gc-sections ${roots} "${rust_archive}" -o "${object}"
-    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=bpl_*" --remove-section=.group
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard "--keep-global-symbol=bpl_*" ${unneeded} --remove-section=.group
             --remove-section=.llvmbc --remove-section=.llvmcmd --remove-section=.llvm_addrsig "${object}"
     DEPENDS "${rust_archive}" "${header}"
     VERBATIM)

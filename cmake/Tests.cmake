@@ -6,6 +6,18 @@ set(c99_flags -std=c99 -pedantic)
 set(cxx_flags -std=c++17)
 set(asan_flags -std=c99 -fsanitize=address -fno-omit-frame-pointer)
 
+include(CheckCSourceRuns)
+check_c_source_runs([[
+    #include <sys/syscall.h>
+    #include <unistd.h>
+    int main(void) { long parameters[16] = {0}; return syscall(SYS_io_uring_setup, 1, parameters) < 0; }
+]] BEDPLATE_IO_URING_ALLOWED)
+set(back_ends uring blocking)
+if(NOT BEDPLATE_IO_URING_ALLOWED)
+    message(WARNING "This system refuses io_uring, so only the blocking back end is tested.")
+    set(back_ends blocking)
+endif()
+
 function(add_variant name variant source)
     if(variant STREQUAL "cxx")
         set(wrapper "${PROJECT_BINARY_DIR}/as-cxx/${name}.cpp")
@@ -23,9 +35,8 @@ endfunction()
 
 # Programs named pool_* or api_* do no I/O, so one back end is enough.
 function(add_runs name variant)
-    set(back_ends uring blocking)
     if(name MATCHES "^(pool|api)_")
-        set(back_ends uring)
+        list(GET back_ends 0 back_ends)
     endif()
     foreach(back_end ${back_ends})
         set(test ${name}.${variant}.${back_end})
@@ -53,3 +64,18 @@ foreach(source ${tests} ${examples})
         endif()
     endforeach()
 endforeach()
+
+if(BEDPLATE_INSTALL)
+    set(consume "${PROJECT_SOURCE_DIR}/c-tests/consumers/consume")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${consume}")
+    file(STRINGS "${consume}" cases REGEX "^try_")
+    list(JOIN cases " " cases)
+    string(REGEX MATCHALL "try_[a-z_]+" cases "${cases}")
+    list(TRANSFORM cases REPLACE "^try_" "")
+    foreach(case ${cases})
+        add_test(NAME consumer.${case} COMMAND "${PROJECT_SOURCE_DIR}/c-tests/in-scratch"
+                 "${consume}" ${case} "${PROJECT_BINARY_DIR}" "${rust_archive}")
+        # Installing writes a manifest into the build directory, so these take turns.
+        set_tests_properties(consumer.${case} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK install)
+    endforeach()
+endif()

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(SOURCES)
+    add_subdirectory("${SOURCES}" bedplate)
+elseif(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(bedplate GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
+    FetchContent_MakeAvailable(bedplate)
+else()
+    find_package(bedplate ${WANTED_VERSION} REQUIRED)
+endif()
+
+add_executable(shared consumer.c)
+target_link_libraries(shared PRIVATE bedplate::bedplate)
+add_executable(static consumer.c)
+target_link_libraries(static PRIVATE bedplate::static)
