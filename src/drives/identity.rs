@@ -8,10 +8,6 @@ use crate::error::{ensure, error};
 use crate::io::{BLOCK_BYTES, Directory, OpenMode};
 use crate::{ErrorKind, Result};
 
-/// How the name of a client's root must start. A directory that has such a file and no identity is
-/// damaged, not vacant, so no store is made over it.
-pub const FILE_PREFIX: &str = "bedplate.";
-
 /// The file that makes a directory a drive.
 pub const IDENTITY_FILE: &str = "bedplate.drive";
 

@@ -22,7 +22,7 @@ mod tests;
 mod tokens;
 
 pub use capacity::CapacityLedger;
-pub use identity::{FILE_PREFIX, IDENTITY_FILE};
+pub use identity::IDENTITY_FILE;
 pub use options::{Access, Content, DriveOptions};
 pub use set::{DriveId, Drives, Tier};
 pub use stripe::{Extent, Stripe};

@@ -3,11 +3,14 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::identity::{FILE_PREFIX, IDENTITY_FILE, Identity, MAX_DRIVES, Token};
+use super::identity::{IDENTITY_FILE, Identity, MAX_DRIVES, Token};
 use super::{Access, DriveOptions, Tier};
 use crate::error::{ensure, error};
 use crate::io::{Directory, DirectoryLock, Io, LockMode};
 use crate::{ErrorKind, Result};
+
+/// A drive's fixed files are named with one of these, a dot and a number.
+const RESERVED_STEMS: [&str; 4] = ["root", "segments", "hot-table", "cold-table"];
 
 /// One directory of the options.
 pub(super) struct Candidate<'a> {
@@ -50,7 +53,10 @@ impl<'a> Survey<'a> {
             }
         }
         let verdict = judge(&candidates, options)?;
-        candidates.iter().filter(|it| it.identity.is_none()).try_for_each(require_no_remains)?;
+        candidates
+            .iter()
+            .filter(|it| it.identity.is_none())
+            .try_for_each(require_no_reserved_name)?;
         Ok(Self { candidates, locks, verdict })
     }
 }
@@ -84,18 +90,24 @@ fn find_directories<'a>(io: &Io, options: &'a DriveOptions) -> Result<Vec<Candid
     Ok(candidates)
 }
 
-/// Identities are durable before any other file is made, so no crash leaves only the others.
-fn require_no_remains(candidate: &Candidate) -> Result<()> {
+/// Identities are durable before any other file is made, so no crash leaves only the others. Such a
+/// file is a damaged store's or someone else's, and either way must not be written over.
+fn require_no_reserved_name(candidate: &Candidate) -> Result<()> {
     let Some(directory) = &candidate.directory else { return Ok(()) };
-    let mut remains = None;
+    let mut found = None;
     directory.list(|name| {
-        let is_ours = |name: &&str| name.starts_with(FILE_PREFIX) && *name != IDENTITY_FILE;
-        remains = name.to_str().filter(is_ours).map(str::to_owned);
-        if remains.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        found = name.to_str().filter(|name| is_reserved(name)).map(str::to_owned);
+        if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     let path = candidate.path.display();
-    remains.map_or(Ok(()), |name| {
-        Err(error!(Corrupt, "{path} holds {name}, but its {IDENTITY_FILE} is missing or blank"))
+    found.map_or(Ok(()), |name| {
+        Err(error!(Corrupt, "{path} holds {name}, which is a store's, but has no {IDENTITY_FILE}"))
+    })
+}
+
+fn is_reserved(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(stem, number)| {
+        RESERVED_STEMS.contains(&stem) && number.parse::<u64>().is_ok()
     })
 }
 

@@ -19,6 +19,10 @@ use super::batch::Job;
 /// The most requests of a batch that are in flight at once.
 const BATCH_DEPTH: u32 = 128;
 
+/// Requests go to the kernel this many at a time. It holds a group back until it has prepared all
+/// of it, so a larger one saves system calls but leaves the drive idle meanwhile.
+pub(super) const SUBMIT_GROUP: usize = 4;
+
 /// Each ring takes a descriptor, so rings get this share of the process's limit.
 const DESCRIPTOR_SHARE: u64 = 8;
 
@@ -101,7 +105,7 @@ fn run_on_ring(ring: &mut IoUring, jobs: &mut [&mut Job<'_>]) -> bool {
     let mut outstanding = 0;
     loop {
         let mut submissions = ring.submission();
-        while outstanding < BATCH_DEPTH as usize {
+        while outstanding < BATCH_DEPTH as usize && submissions.len() < SUBMIT_GROUP {
             let Some(index) = again.pop().or_else(|| fresh.next()) else { break };
             let entry = jobs[index].request.ring_entry().user_data(index as u64);
             // SAFETY: the job keeps its file and memory, and this function does not return until
@@ -116,8 +120,11 @@ fn run_on_ring(ring: &mut IoUring, jobs: &mut [&mut Job<'_>]) -> bool {
         if outstanding == 0 {
             return true;
         }
-        // With more to submit, come back while the drives still have work.
-        let wanted = if fresh.is_empty() { outstanding } else { outstanding.div_ceil(4) };
+        let wanted = match fresh.len() + again.len() {
+            0 => outstanding,
+            _ if outstanding == BATCH_DEPTH as usize => SUBMIT_GROUP,
+            _ => 0,
+        };
         if ring.submit_and_wait(wanted).is_err_and(|cause| !is_passing(&cause)) {
             let in_kernel = outstanding - ring.submission().len();
             await_without_entering(ring, in_kernel, jobs);

@@ -103,11 +103,11 @@ fn a_store_that_lost_its_identity_is_not_made_over() {
     let disk = SimulatedDisk::new(1);
     let (drives, drive) =
         (open(&disk, Create, &["/a"], &[]).unwrap(), DriveId { tier: Tier::Hot, index: 0 });
-    drives.open_file(drive, &format!("{FILE_PREFIX}data"), OpenMode::CreateNew).unwrap();
+    drives.open_file(drive, "root.0", OpenMode::CreateNew).unwrap();
     drives.unlink(drive, IDENTITY_FILE).unwrap();
     drop(drives);
     forbid_changes(&disk);
-    assert_fails(open(&disk, Create, &["/a"], &[]), Corrupt, "/a holds bedplate.data");
+    assert_fails(open(&disk, Create, &["/a"], &[]), Corrupt, "/a holds root.0");
 }
 
 #[test]
@@ -146,6 +146,7 @@ fn real_directories_may_have_any_name_and_be_moved_copied_or_reordered() {
         std::env::set_current_dir(&scratch).unwrap();
         let odd = OsStr::from_bytes(b"not \xff utf-8/");
         fs::create_dir_all("first/lost+found").unwrap();
+        fs::write("first/root.pem", "theirs").unwrap();
         std::os::unix::fs::symlink("first", "link").unwrap();
         let open = |access, hot: &[&OsStr]| open_on(system(), &options(access, hot, &[]));
 
@@ -168,6 +169,6 @@ fn real_directories_may_have_any_name_and_be_moved_copied_or_reordered() {
         assert_fails(open(ReadWrite, &twice), WrongDrive, "both copies of hot drive 0");
         let drives = open(Create, &["renamed", "copy"].map(OsStr::new)).unwrap();
         drives.open_file(second, "marker", OpenMode::ReadOnly).unwrap();
-        assert!(!drives.is_new() && Path::new("first/lost+found").exists());
+        assert!(!drives.is_new() && fs::read("first/root.pem").unwrap() == b"theirs");
     });
 }

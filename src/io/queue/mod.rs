@@ -110,8 +110,8 @@ impl<T> Queue<T> {
     /// Takes a task: `Busy`, and the task is dropped, if the queue [is full](Self::is_full). Any
     /// fault in the task itself comes in its completion.
     ///
-    /// It starts by the next [`flush`](Self::flush) or [`collect`](Self::collect), so that one
-    /// system call starts many.
+    /// It may wait to share a system call, but no longer than the next [`flush`](Self::flush) or
+    /// [`collect`](Self::collect).
     pub fn submit(&mut self, task: Task, tag: T) -> Result<Ticket> {
         self.process.check()?;
         ensure!(!self.is_full(), Busy, "the queue already holds {} requests", self.depth);

@@ -12,7 +12,7 @@ use io_uring::types::{SubmitArgs, Timespec};
 
 use crate::Result;
 use crate::io::request::Request;
-use crate::io::ring::{BROKEN_RING_PAUSE, RingPermit, is_passing, outcome};
+use crate::io::ring::{BROKEN_RING_PAUSE, RingPermit, SUBMIT_GROUP, is_passing, outcome};
 
 struct Flight {
     slot: usize,
@@ -58,6 +58,10 @@ impl QueueRing {
         });
         self.flights[index] = Some(Flight { slot, request, has_faulted: false });
         self.backlog.push_back(index);
+        if self.backlog.len() >= SUBMIT_GROUP {
+            // A failure here comes again, and is reported, at the next flush or collection.
+            let _ = self.enter(0, None);
+        }
     }
 
     /// Drops a task's requests that the kernel does not have, and returns how many.
