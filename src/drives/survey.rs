@@ -57,6 +57,10 @@ impl<'a> Survey<'a> {
             .iter()
             .filter(|it| it.identity.is_none())
             .try_for_each(require_no_reserved_name)?;
+        if matches!(verdict, Verdict::Vacant) && options.access != Access::Create {
+            let (content, path) = (options.content, candidates[0].path.display());
+            return Err(error!(NotFound, "there is no {content} in {path}"));
+        }
         Ok(Self { candidates, locks, verdict })
     }
 }
@@ -115,8 +119,6 @@ fn judge(candidates: &[Candidate], options: &DriveOptions) -> Result<Verdict> {
     let identified = || candidates.iter().filter_map(|found| Some((found, found.identity?)));
     let Some((witness, store)) = identified().find(|(_, identity)| identity.is_established())
     else {
-        let (content, path) = (options.content, candidates[0].path.display());
-        ensure!(options.access == Access::Create, NotFound, "there is no {content} in {path}");
         return Ok(Verdict::Vacant);
     };
     let witness = witness.path.display();

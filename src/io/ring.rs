@@ -68,7 +68,7 @@ impl Rings {
     }
 
     /// Runs jobs that have begun. Returns false, having done nothing, if no ring is to be had.
-    /// If the kernel stops taking requests, the jobs that are left have no result.
+    /// Jobs that the kernel would not take, or dropped, are left with no result.
     pub fn run(&self, jobs: &mut [&mut Job<'_>]) -> bool {
         let idle = self.idle.lock().pop();
         let fresh = || self.permit().and_then(|permit| Some((batch_ring().ok()?, permit)));
@@ -91,6 +91,12 @@ fn batch_ring() -> io::Result<IoUring> {
 /// A completion's result field, as a system call would have given it.
 pub(super) fn outcome(result: i32) -> io::Result<usize> {
     usize::try_from(result).map_err(|_| io::Error::from_raw_os_error(-result))
+}
+
+/// Whether the kernel gave up on a request through no fault of the file: its submitter exited, or
+/// no worker thread could be had for it. An ordinary system call will settle it.
+pub(super) fn was_dropped(result: i32) -> bool {
+    matches!(-result, libc::ECANCELED | libc::EFAULT)
 }
 
 /// Whether `io_uring_enter` may work if it is called again.
@@ -132,6 +138,9 @@ fn run_on_ring(ring: &mut IoUring, jobs: &mut [&mut Job<'_>]) -> bool {
         }
         for completion in ring.completion() {
             outstanding -= 1;
+            if was_dropped(completion.result()) {
+                continue;
+            }
             let index = completion.user_data() as usize;
             jobs[index].result = jobs[index].request.absorb(outcome(completion.result()));
             if jobs[index].result.is_none() {
@@ -149,7 +158,9 @@ fn await_without_entering(ring: &mut IoUring, mut in_kernel: usize, jobs: &mut [
         for completion in ring.completion() {
             in_kernel -= 1;
             let job = &mut jobs[completion.user_data() as usize];
-            job.result = job.request.absorb(outcome(completion.result()));
+            if !was_dropped(completion.result()) {
+                job.result = job.request.absorb(outcome(completion.result()));
+            }
         }
     }
 }

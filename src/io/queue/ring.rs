@@ -12,12 +12,14 @@ use io_uring::types::{SubmitArgs, Timespec};
 
 use crate::Result;
 use crate::io::request::Request;
-use crate::io::ring::{BROKEN_RING_PAUSE, RingPermit, SUBMIT_GROUP, is_passing, outcome};
+use crate::io::ring::{
+    BROKEN_RING_PAUSE, RingPermit, SUBMIT_GROUP, is_passing, outcome, was_dropped,
+};
 
 struct Flight {
     slot: usize,
     request: Request<'static>,
-    has_faulted: bool,
+    has_been_dropped: bool,
 }
 
 pub(super) struct QueueRing {
@@ -56,7 +58,7 @@ impl QueueRing {
             self.flights.push(None);
             self.flights.len() - 1
         });
-        self.flights[index] = Some(Flight { slot, request, has_faulted: false });
+        self.flights[index] = Some(Flight { slot, request, has_been_dropped: false });
         self.backlog.push_back(index);
         if self.backlog.len() >= SUBMIT_GROUP {
             // A failure here comes again, and is reported, at the next flush or collection.
@@ -120,11 +122,12 @@ impl QueueRing {
             self.pushed -= 1;
             let index = completion.user_data() as usize;
             let Some(flight) = &mut self.flights[index] else { continue };
-            // These are how the kernel fails a request whose submitter has exited.
-            let result = match -completion.result() {
-                libc::ECANCELED => None,
-                libc::EFAULT if !std::mem::replace(&mut flight.has_faulted, true) => None,
-                _ => flight.request.absorb(outcome(completion.result())),
+            let result = if !was_dropped(completion.result()) {
+                flight.request.absorb(outcome(completion.result()))
+            } else if std::mem::replace(&mut flight.has_been_dropped, true) {
+                Some(flight.request.finish_here())
+            } else {
+                None
             };
             match result {
                 Some(result) => {

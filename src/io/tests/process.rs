@@ -5,7 +5,8 @@
 use std::io::{Read, Write};
 use std::process::Command;
 
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, Uid, setrlimit};
+use rustix::thread::set_thread_res_uid;
 
 use super::*;
 
@@ -94,6 +95,29 @@ fn many_threads_work_under_low_limits() {
         });
         let still_free: Vec<File> = (0..32).map(|name| rig.file(&name.to_string(), 0, 0)).collect();
         drop(still_free);
+    });
+}
+
+#[test]
+fn batches_and_queues_work_where_no_thread_can_be_started() {
+    in_own_process(|| {
+        let rigs = [BackendChoice::Auto, BackendChoice::Blocking].map(Rig::system);
+        let files = rigs.each_ref().map(|rig| rig.file("f", 1, 8));
+        // The limit does not bind root, so root stands down until it is time to clean up.
+        let (root, nobody) = (Uid::ROOT, Uid::from_raw(65_534));
+        let _ = set_thread_res_uid(nobody, nobody, root);
+        set_limit(Resource::Nproc, 0);
+        assert!(std::thread::Builder::new().spawn(|| ()).is_err());
+        for (rig, file) in rigs.iter().zip(&files) {
+            let mut batch = rig.io.batch();
+            rig.drives.iter().for_each(|drive| batch.sync_directory(drive));
+            batch.sync(file);
+            batch.run().unwrap();
+            let mut queue = rig.io.queue(1).unwrap();
+            queue.submit(Task::new().sync(file).call(|| Ok(7)), ()).unwrap();
+            assert_eq!(queue.next_completion().unwrap().unwrap().result.unwrap(), 7);
+        }
+        let _ = set_thread_res_uid(root, root, root);
     });
 }
 
