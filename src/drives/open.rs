@@ -101,7 +101,7 @@ fn absent(candidate: &Candidate) -> crate::Error {
     error!(NotFound, "{} does not exist", candidate.path.display())
 }
 
-/// Opens the identities for writing. A killed process may have left them, or their names, unsynced.
+/// Opens the identities for writing. A copy or a killed process may have left them unsynced.
 fn reopen(io: &Io, drives: &[(Directory, Identity)]) -> Result<Vec<Member>> {
     let mut members = Vec::new();
     let mut batch = io.batch();

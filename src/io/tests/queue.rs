@@ -163,7 +163,7 @@ fn nothing_touches_memory_after_the_queue_is_dropped() {
     for rig in Rig::all() {
         let (file, mut memory) = (rig.file("f", 9, 1024), zeros(1024));
         let mut queue = rig.io.queue(64).unwrap();
-        for (index, part) in memory.chunks_mut(16 * BLOCK_BYTES).enumerate() {
+        for (index, part) in memory.chunks_mut(256 * BLOCK_BYTES).enumerate() {
             let (offset, bytes) = ((index * part.len()) as u64, part.len());
             // SAFETY: `memory` is not used again until the queue has been dropped.
             let task = unsafe {
@@ -173,6 +173,10 @@ fn nothing_touches_memory_after_the_queue_is_dropped() {
         }
         queue.flush().unwrap();
         drop(queue);
+        // A ring has started everything, so it must have finished everything.
+        let has_arrived = |part: &[u8]| !part.ends_with(&[0; 8]);
+        let all_arrived = memory.rchunks(memory.len() / 4).all(has_arrived);
+        assert!(all_arrived || rig.io.kind() != BackendKind::Uring);
         memory.fill(0);
         assert!(contents(&file) == *noise(9, 1024) && *memory == *zeros(1024));
     }
