@@ -38,3 +38,7 @@ pub mod options;
 pub mod status;
 
 pub mod version;
+
+pub mod sut;
+
+pub mod sut_table;

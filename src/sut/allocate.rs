@@ -30,6 +30,8 @@ pub struct Allocated {
     pub segment: SegmentId,
     /// A number that no other allocation in the store's life shares. Never 0.
     pub incarnation: u64,
+    /// The [clock](Sut::clock) at this allocation.
+    pub born: u64,
     /// Whether it has been zeroed or used before. Only a hint about speed.
     pub written: bool,
 }

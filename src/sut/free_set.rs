@@ -169,7 +169,7 @@ impl FreeSet {
         self.next_incarnation += 1;
         self.births.push(Birth { segment, stream: request.stream, born, incarnation });
         self.reserved.insert(segment, 1);
-        Some(Allocated { segment, incarnation, written })
+        Some(Allocated { segment, incarnation, born, written })
     }
 
     pub fn is_reserved(&self, segment: SegmentId) -> bool {

@@ -41,6 +41,7 @@ mod table;
 mod tests;
 mod transfer;
 mod tree;
+mod unaligned;
 mod usage;
 mod victims;
 
@@ -50,8 +51,9 @@ use parking_lot::Mutex;
 
 pub use self::address::{Address, SegmentId};
 pub use self::allocate::{Allocated, Request};
-pub use self::open::SutOptions;
+pub use self::open::{SutOptions, check_segment_bytes};
 pub use self::root::MAX_ROOT_RECORD_BYTES;
+pub use self::unaligned::placed_checksum;
 pub use self::usage::{SegmentInfo, TierStats};
 pub use self::victims::Policy;
 use crate::Error;

@@ -38,17 +38,14 @@ impl Default for SutOptions {
     }
 }
 
-impl SutOptions {
-    /// Refuses what [`Sut::open`] would, before anything is created.
-    pub fn check(&self) -> Result<()> {
-        let bytes = self.segment_bytes;
-        ensure!(
-            bytes.is_power_of_two() && (16 << 10..=1 << 30).contains(&bytes),
-            Invalid,
-            "segment_bytes is {bytes}, which is not a power of two from 16 KiB to 1 GiB"
-        );
-        Ok(())
-    }
+/// Refuses a segment size that [`Sut::open`] would, so that a caller can before it makes the drives.
+pub fn check_segment_bytes(bytes: u64) -> Result<u32> {
+    ensure!(
+        bytes.is_power_of_two() && (16 << 10..=1 << 30).contains(&bytes),
+        Invalid,
+        "segment_bytes is {bytes}, which is not a power of two from 16 KiB to 1 GiB"
+    );
+    Ok(bytes as u32)
 }
 
 /// One tier's share of a [`Sut`].
@@ -71,7 +68,7 @@ impl Sut {
         pool: Pool,
         options: SutOptions,
     ) -> Result<(Self, Option<Vec<u8>>)> {
-        options.check()?;
+        check_segment_bytes(options.segment_bytes.into())?;
         let disk = Arc::new(Disk::new(drives, pool));
         let root = Root::open(&disk)?;
         disk.drives.ledger().claim_existing(Tier::Hot, COPIES * DIVISION_BYTES as u64);

@@ -78,7 +78,7 @@ impl Sut {
         }
     }
 
-    fn find(&self, address: Address, bytes: usize) -> Result<(&TrackedFile, u64)> {
+    pub(super) fn check_range(&self, address: Address, bytes: usize) -> Result<()> {
         let (segment, offset) = (address.segment(), address.offset());
         ensure!(
             bytes <= self.segment_bytes as usize && offset <= self.segment_bytes - bytes as u32,
@@ -86,6 +86,12 @@ impl Sut {
             "{bytes} bytes at offset {offset} pass the end of {segment}, at {}",
             self.segment_bytes
         );
+        Ok(())
+    }
+
+    fn find(&self, address: Address, bytes: usize) -> Result<(&TrackedFile, u64)> {
+        self.check_range(address, bytes)?;
+        let (segment, offset) = (address.segment(), address.offset());
         let (file, start) = self.segments[segment.tier() as usize].find(segment.index())?;
         Ok((file, start + u64::from(offset)))
     }

@@ -1,5 +1,7 @@
 //! Reading and changing what the table says about segments.
 
+use std::ops::Range;
+
 use super::section::Entry;
 use super::tree::{Kind, Order, Tree};
 use super::{MAX_SEGMENTS, Policy, SegmentId, Sut, victims};
@@ -99,11 +101,21 @@ impl Sut {
         Ok(())
     }
 
-    /// The first segments with live bytes from index `start` on, in order. Empty if there are none.
-    pub fn used_from(&self, tier: Tier, start: u32) -> Result<Vec<(SegmentId, SegmentInfo)>> {
-        let mut range = start..MAX_SEGMENTS;
-        let found = self.table()?.tree(tier).find(Kind::Used, &mut range, Order::LowestFirst)?;
-        Ok(self.with_reservations(tier, found))
+    /// The first `count` segments with live bytes from `first` on, in order, through both tiers.
+    pub fn used_from(
+        &self,
+        first: SegmentId,
+        count: usize,
+    ) -> Result<Vec<(SegmentId, SegmentInfo)>> {
+        let mut used = Vec::new();
+        for tier in Tier::ALL.into_iter().filter(|&tier| tier >= first.tier()) {
+            let mut range = first.max(SegmentId::new(tier, 0)).index()..MAX_SEGMENTS;
+            while used.len() < count && !range.is_empty() {
+                used.extend(self.next_used(tier, &mut range)?);
+            }
+        }
+        used.truncate(count);
+        Ok(used)
     }
 
     /// Visits each segment with live bytes, in order. No lock is held during a visit.
@@ -112,12 +124,22 @@ impl Sut {
         tier: Tier,
         mut visit: impl FnMut(SegmentId, SegmentInfo),
     ) -> Result<()> {
-        let mut found = self.used_from(tier, 0)?;
-        while let Some(&(last, _)) = found.last() {
-            found.into_iter().for_each(|(segment, info)| visit(segment, info));
-            found = self.used_from(tier, last.index() + 1)?;
+        let mut range = 0..MAX_SEGMENTS;
+        while !range.is_empty() {
+            self.next_used(tier, &mut range)?
+                .into_iter()
+                .for_each(|(segment, info)| visit(segment, info));
         }
         Ok(())
+    }
+
+    fn next_used(
+        &self,
+        tier: Tier,
+        range: &mut Range<u32>,
+    ) -> Result<Vec<(SegmentId, SegmentInfo)>> {
+        let found = self.table()?.tree(tier).find(Kind::Used, range, Order::LowestFirst)?;
+        Ok(self.with_reservations(tier, found))
     }
 
     /// Up to `count` unreserved segments with live bytes, the most worth cleaning first.
