@@ -97,9 +97,91 @@
 #define BPL_VERSION_NUMBER (((BPL_VERSION_MAJOR * 1000000) + (BPL_VERSION_MINOR * 1000)) + BPL_VERSION_PATCH)
 
 /**
+ * Writes start at a multiple of this, and fill whole blocks of it.
+ */
+#define BPL_SUT_BLOCK_BYTES 4096
+
+/**
+ * The longest root record.
+ */
+#define BPL_SUT_MAX_ROOT_RECORD_BYTES 4096
+
+/**
+ * As `tier`: the drives in `dirs`.
+ */
+#define BPL_SUT_HOT 0
+
+/**
+ * As `tier`: the drives in `cold_dirs`.
+ */
+#define BPL_SUT_COLD 1
+
+/**
+ * As `policy`: by dead bytes over live bytes, times the square root of age. The least copying in all.
+ */
+#define BPL_SUT_COST_BENEFIT 0
+
+/**
+ * As `policy`: by fewest live bytes. The most space soonest.
+ */
+#define BPL_SUT_EMPTIEST 1
+
+/**
+ * A segment utilisation table: crash-safe allocation of segments, for a host with its own log format.
+ * It serves any number of threads at once.
+ *
+ * Allocate a segment, write to it, report its live bytes with `bpl_sut_adjust`, and release it. A
+ * checkpoint makes the table and a record of yours durable in one step. A segment becomes free only
+ * after a checkpoint at which it had neither live bytes nor a reservation.
+ *
+ * The library checksums its table and your root record, but NOT the bytes in your segments. Store a
+ * `bpl_sut_checksum` with them, and check it when you read them: a segment may hold an earlier
+ * use's bytes, a torn write, or damage.
+ *
+ * Calls that change anything on the drives are `BPL_INVALID` on a read-only handle, and
+ * `BPL_FAILED` once a sync has failed. A handle lent by a store changes nothing at all.
+ */
+typedef struct bpl_sut bpl_sut;
+
+/**
  * What a call that can fail returns: `BPL_OK`, or the kind of failure.
  */
 typedef int32_t bpl_status;
+
+/**
+ * Options of `bpl_sut_open`. A field left zero means its default.
+ */
+typedef struct bpl_sut_options {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * A power of two from 16 KiB to 1 GiB; default 1 MiB. Only creation uses it.
+     */
+    uint64_t segment_bytes;
+    /**
+     * The ceiling on the table's memory; default 32 MiB, taken only as needed.
+     */
+    uint64_t memory_bytes;
+    /**
+     * The ceiling on what segments and the table occupy in `dirs`, all together; default none.
+     */
+    uint64_t capacity_bytes;
+    /**
+     * One directory for each drive of the cold tier, if there is one.
+     */
+    const char *const *cold_dirs;
+    /**
+     * How many there are.
+     */
+    size_t cold_dir_count;
+    /**
+     * As `capacity_bytes`, for `cold_dirs`.
+     */
+    uint64_t cold_capacity_bytes;
+} bpl_sut_options;
+#define BPL_SUT_OPTIONS_INIT BPL_SIZED_INIT(bpl_sut_options)
 
 /**
  * Bytes that the library lends. The call that returns them says for how long.
@@ -114,6 +196,125 @@ typedef struct bpl_slice {
      */
     size_t len;
 } bpl_slice;
+
+/**
+ * A segment's number. The top bit is set in the cold tier.
+ */
+typedef uint32_t bpl_segment;
+
+/**
+ * What `bpl_sut_allocate` is to take.
+ */
+typedef struct bpl_sut_request {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * Default `BPL_SUT_HOT`.
+     */
+    uint32_t tier;
+    /**
+     * A label of yours, 0 to 255, which the table keeps.
+     */
+    uint32_t stream;
+    /**
+     * Fail unless this many preallocated free segments remain: a reserve for your cleaner.
+     */
+    uint32_t keep_free;
+    /**
+     * If not 0, prefer a segment that has been written before, where small syncs are faster.
+     */
+    uint32_t prefer_written;
+} bpl_sut_request;
+#define BPL_SUT_REQUEST_INIT BPL_SIZED_INIT(bpl_sut_request)
+
+/**
+ * What the table says about a segment.
+ */
+typedef struct bpl_segment_info {
+    /**
+     * Which segment it is.
+     */
+    bpl_segment segment;
+    /**
+     * The sum of its adjustments.
+     */
+    uint32_t live_bytes;
+    /**
+     * The stream that it was allocated for.
+     */
+    uint32_t stream;
+    /**
+     * 1 if anything has it reserved, or else 0.
+     */
+    uint32_t reserved;
+    /**
+     * How many segments had been allocated before it.
+     */
+    uint64_t born;
+    /**
+     * A number that no other allocation ever shares, even after a crash.
+     */
+    uint64_t incarnation;
+} bpl_segment_info;
+
+/**
+ * A change to a segment's live bytes.
+ */
+typedef struct bpl_sut_change {
+    /**
+     * The segment to change.
+     */
+    bpl_segment segment;
+    /**
+     * What to add. Negative for bytes that have died.
+     */
+    int32_t bytes;
+} bpl_sut_change;
+
+/**
+ * One tier's totals, and the table's own.
+ */
+typedef struct bpl_sut_stats {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The size of every segment.
+     */
+    uint64_t segment_bytes;
+    /**
+     * Segments that have live bytes, are reserved, or wait for a checkpoint to free them.
+     */
+    uint64_t used_segments;
+    /**
+     * Segments that are preallocated and free.
+     */
+    uint64_t free_segments;
+    /**
+     * Those, and as many more as fit under the capacity. The file system may have less room.
+     */
+    uint64_t available_segments;
+    /**
+     * The sum of all segments' live bytes.
+     */
+    uint64_t live_bytes;
+    /**
+     * Segments allocated so far, in both tiers. A segment's age is this less its `born`.
+     */
+    uint64_t clock;
+    /**
+     * What the table has written of itself since opening, in both tiers.
+     */
+    uint64_t table_written_bytes;
+    /**
+     * The table's memory, for both tiers.
+     */
+    uint64_t resident_bytes;
+} bpl_sut_stats;
+#define BPL_SUT_STATS_INIT BPL_SIZED_INIT(bpl_sut_stats)
 
 /**
  * Success.
@@ -204,6 +405,179 @@ const char *bpl_version(void);
  * The loaded library's `BPL_VERSION_NUMBER`.
  */
 uint32_t bpl_version_number(void);
+
+/**
+ * Opens the segments in `dirs`, one directory for each drive, in any order. They cannot be a store's.
+ * Takes `BPL_CREATE` or `BPL_READ_ONLY`; `options` may be NULL.
+ *
+ * The table is as it was at the last checkpoint, with no reservations. Before the first allocation or
+ * trim, `bpl_sut_adopt` each segment with no live bytes that you still need.
+ *
+ * `BPL_NOT_FOUND` if there is nothing to open; `BPL_BUSY` if it is open; `BPL_WRONG_DRIVE`; `BPL_CORRUPT`.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_open(const char *const *dirs,
+                        size_t dir_count,
+                        uint32_t flags,
+                        const struct bpl_sut_options *options,
+                        struct bpl_sut **out);
+
+/**
+ * Ends the handle, which no other thread may be using. It takes no checkpoint and syncs nothing, so the
+ * next open finds what it would after a crash. Accepts NULL.
+ */
+void bpl_sut_close(struct bpl_sut *sut);
+
+/**
+ * The record of the last checkpoint before this open. It is empty in a new table, and in one lent by
+ * a store. Valid until the handle is closed.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_root_record(const struct bpl_sut *sut, struct bpl_slice *out);
+
+/**
+ * Makes every finished write, the table as it is at the call, and `record` durable in one step. Then
+ * frees the segments that had neither live bytes nor a reservation. Other calls go on meanwhile.
+ *
+ * `BPL_LIMIT` past `BPL_SUT_MAX_ROOT_RECORD_BYTES`. After `BPL_NO_SPACE` it did not happen; after
+ * `BPL_IN_DOUBT` the next open finds this checkpoint or the last.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_checkpoint(const struct bpl_sut *sut, const void *record, size_t len);
+
+/**
+ * Writes to a segment that is reserved, at a multiple of `BPL_SUT_BLOCK_BYTES`, and fills the last
+ * block with zeros. `data` may have any address and length; whole aligned blocks are not copied.
+ *
+ * With `BPL_DURABLE`, this write and all that finished before it are stable on return. With `BPL_LAZY`
+ * it is stable after the next durable write, sync or checkpoint; nothing syncs in the background.
+ * A crash may tear a write at any 512 bytes, so never rewrite a block that you still need.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_write(const struct bpl_sut *sut,
+                         bpl_segment segment,
+                         uint32_t offset,
+                         const void *data,
+                         size_t len,
+                         uint32_t flags);
+
+/**
+ * Makes every finished write stable, and the contents of every adopted segment.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_sync(const struct bpl_sut *sut);
+
+/**
+ * Reads any range of a segment into any memory, unchecked. What this allocation has not written reads
+ * as zeros or as older bytes. `BPL_INVALID` past the segment's end. After a failure `into` is undefined.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_read(const struct bpl_sut *sut,
+                        bpl_segment segment,
+                        uint32_t offset,
+                        void *into,
+                        size_t len);
+
+/**
+ * A CRC-32C of `data` that also covers where it is stored and the segment's incarnation, so that
+ * misplaced and stale bytes fail it as damaged ones do. Any thread may call it, with no handle.
+ */
+uint32_t bpl_sut_checksum(bpl_segment segment,
+                          uint32_t offset,
+                          uint64_t incarnation,
+                          const void *data,
+                          size_t len);
+
+/**
+ * Takes a free segment from the next drive in turn, growing the tier if need be. It comes back
+ * reserved, preallocated, with no live bytes, and perhaps with old contents. `request` may be NULL.
+ *
+ * `BPL_NO_SPACE` if the capacity or the drives are full. That does not stop later calls.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_allocate(const struct bpl_sut *sut,
+                            const struct bpl_sut_request *request,
+                            struct bpl_segment_info *out);
+
+/**
+ * Keeps a segment from becoming free, as while a reader needs it. Reservations are counted, and
+ * last only as long as the handle. `BPL_INVALID` if the segment is free.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_reserve(const struct bpl_sut *sut, bpl_segment segment);
+
+/**
+ * Drops one reservation. `BPL_INVALID` if there is none.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_release(const struct bpl_sut *sut, bpl_segment segment);
+
+/**
+ * For recovery: reserves a segment whether or not the table has it free, and records the incarnation
+ * that your log gives for it. The stream is recorded if it was free. Works with `BPL_READ_ONLY` too.
+ * `BPL_CORRUPT` if there is no such segment.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_adopt(const struct bpl_sut *sut,
+                         bpl_segment segment,
+                         uint32_t stream,
+                         uint64_t incarnation);
+
+/**
+ * Applies all of the changes or none. A segment may appear more than once. `BPL_INVALID` if one is
+ * free, or its total would leave the range from 0 to the segment size.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_adjust(const struct bpl_sut *sut, const struct bpl_sut_change *changes, size_t count);
+
+/**
+ * What the table says about a segment. `BPL_INVALID` if there is no such segment.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_info(const struct bpl_sut *sut, bpl_segment segment, struct bpl_segment_info *out);
+
+/**
+ * Lists segments with live bytes in order, from `first` on: 0 for all of both tiers, and then one
+ * more than the last that was listed. `*count` is less than `capacity` only at the end.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_list(const struct bpl_sut *sut,
+                        bpl_segment first,
+                        struct bpl_segment_info *into,
+                        size_t capacity,
+                        size_t *count);
+
+/**
+ * Lists up to `capacity` unreserved segments with live bytes, the most worth cleaning first. The time
+ * depends on `capacity`, not on the table's size. Past 5,440 segments, cost-benefit is approximate.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_victims(const struct bpl_sut *sut,
+                           uint32_t tier,
+                           uint32_t policy,
+                           struct bpl_segment_info *into,
+                           size_t capacity,
+                           size_t *count);
+
+/**
+ * Gives a tier's free segments beyond `keep_free` back to the file system. Where that cannot punch
+ * holes, only those after the last segment in use go back.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_trim(const struct bpl_sut *sut, uint32_t tier, uint32_t keep_free);
+
+/**
+ * Makes sure that `count` free hot segments have been written before, for `prefer_written`. Call it
+ * when idle. `BPL_NO_SPACE` if there is room only for fewer, which are still made ready.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_zero_ahead(const struct bpl_sut *sut, uint32_t count);
+
+/**
+ * Fills `out`, whose `size` must be set.
+ */
+BPL_CHECKED
+bpl_status bpl_sut_get_stats(const struct bpl_sut *sut, uint32_t tier, struct bpl_sut_stats *out);
 
 #ifdef __cplusplus
 }  // extern "C"

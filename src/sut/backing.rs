@@ -197,7 +197,7 @@ impl Sut {
         }
         while charges.surplus > 0 {
             let before = charges.surplus;
-            let lowest = self.lowest_holes(tier, holes.clone(), before.min(BATCH_SEGMENTS))?;
+            let lowest = self.lowest_holes(tier, holes.clone(), BATCH_SEGMENTS)?;
             self.segments[tier as usize].punch(&lowest)?;
             self.measure_surplus(charges, tier)?;
             match lowest.last() {

@@ -218,6 +218,8 @@ impl FreeSet {
     /// Starts a snapshot. Returns its round, and the segments that wait for it.
     pub fn end_round(&mut self) -> (u64, Vec<SegmentId>) {
         self.round += 1;
+        self.waiting.shrink_to(4 * self.waiting.len() + 256);
+        self.reserved.shrink_to(4 * self.reserved.len() + 256);
         (self.round - 1, self.waiting.keys().copied().collect())
     }
 

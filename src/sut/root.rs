@@ -36,7 +36,6 @@ struct Header {
     segments: [u32; 2],
     doubt_from: [u32; 2],
     top_bytes: [u32; 2],
-    created: u64,
 }
 
 #[derive(Clone)]
@@ -84,13 +83,8 @@ impl Root {
             lagging: None,
             completed_creation: !is_new,
         };
-        let found = [root.read(0), root.read(1)];
-        if is_new {
-            let had_data = found.iter().flatten().any(|(header, _)| header.created != 0);
-            let place = disk.directory(Tier::Hot, 0).path().display();
-            ensure!(!had_data, WrongDrive, "{place} holds a store that has lost its identity file");
-        } else {
-            root.choose(found)?;
+        if !is_new {
+            root.read_newer()?;
         }
         if !disk.is_read_only() {
             for copy in 0..2 {
@@ -103,14 +97,8 @@ impl Root {
         Ok(root)
     }
 
-    fn choose(&mut self, found: [Result<(Header, RootState)>; 2]) -> Result<()> {
-        let store = self.disk.drives.store_id();
-        let found = found.map(|found| {
-            let (header, state) = found?;
-            ensure!(header.store == store, Corrupt, "it belongs to another store");
-            Ok((header.sequence, state))
-        });
-        let (newer, (sequence, state)) = match found {
+    fn read_newer(&mut self) -> Result<()> {
+        let (newer, (sequence, state)) = match [self.read(0), self.read(1)] {
             [Err(first), Err(second)] => {
                 return Err(error!(
                     Corrupt,
@@ -145,7 +133,8 @@ impl Root {
         }
     }
 
-    fn read(&self, copy: usize) -> Result<(Header, RootState)> {
+    /// A division's sequence number and contents.
+    fn read(&self, copy: usize) -> Result<(u64, RootState)> {
         let file = self.divisions[copy].as_ref();
         let file = file.ok_or_else(|| error!(Corrupt, "root.{copy} is missing"))?;
         let mut image = self.disk.pool.get_zeroed(DIVISION_BYTES)?;
@@ -155,7 +144,9 @@ impl Root {
             decode(&image).ok_or_else(|| error!(Corrupt, "{place} is damaged"))?;
         let format = header.format;
         ensure!(format == FORMAT, Corrupt, "{place} has format {format}, and not {FORMAT}");
-        Ok((header, state))
+        let ours = header.store == self.disk.drives.store_id();
+        ensure!(ours, Corrupt, "{place} belongs to another store");
+        Ok((header.sequence, state))
     }
 
     pub fn state(&self) -> Option<&RootState> {
@@ -218,7 +209,6 @@ impl Root {
             segments: state.tiers.each_ref().map(|tier| tier.segments),
             doubt_from: state.tiers.each_ref().map(|tier| tier.doubt_from),
             top_bytes: tops.map(|top| top.len() as u32),
-            created: self.completed_creation.into(),
         };
         let written = (|| {
             let mut image = self.disk.pool.get_zeroed(image_bytes)?;

@@ -5,6 +5,7 @@
 //! moment when both divisions of the root agree, both slots may be needed, so the tree is *frozen*:
 //! it keeps changed sections in memory.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use zerocopy::IntoBytes;
@@ -144,7 +145,7 @@ pub struct Tree {
     /// Above the limit when the last eviction fell short, so that failing is not tried at every step.
     evict_at: usize,
     /// Sections of which one copy was found damaged. The next checkpoint rewrites them.
-    damaged: Vec<Position>,
+    damaged: BTreeSet<Position>,
     pub frozen: bool,
     pub scorer: Scorer,
 }
@@ -160,7 +161,7 @@ impl Tree {
             resident: 1,
             resident_limit: usize::MAX,
             evict_at: usize::MAX,
-            damaged: Vec::new(),
+            damaged: BTreeSet::new(),
             frozen: true,
             scorer,
         }
@@ -324,8 +325,8 @@ impl Tree {
                 Some(child) => child,
                 absent => {
                     let (section, damaged) = self.file.read(at, &link)?;
-                    if damaged && !self.damaged.contains(&at) {
-                        self.damaged.push(at);
+                    if damaged {
+                        self.damaged.insert(at);
                     }
                     self.resident += 1;
                     absent.insert(Node::new(section, at.level))

@@ -1,6 +1,9 @@
 //! Tests on the simulated disk, and what they share.
 
+mod concurrency;
+mod damage;
 mod model;
+mod scale;
 mod space;
 
 use super::*;
@@ -62,6 +65,18 @@ impl Setup {
 
 fn request(tier: Tier) -> Request {
     Request { tier, stream: 0, keep_free: 0, prefer_written: false }
+}
+
+/// Allocates a hot segment for each of `live_bytes`, and leaves it unreserved with that many.
+fn populate(sut: &Sut, live_bytes: impl IntoIterator<Item = u32>) -> Vec<SegmentId> {
+    let allocate = |bytes: u32| (sut.allocate(request(Tier::Hot)).unwrap().segment, bytes.into());
+    let changes: Vec<_> = live_bytes.into_iter().map(allocate).collect();
+    sut.adjust(&changes).unwrap();
+    changes
+        .into_iter()
+        .map(|(segment, _)| segment)
+        .inspect(|&segment| sut.release(segment))
+        .collect()
 }
 
 fn used(sut: &Sut) -> Vec<(SegmentId, SegmentInfo)> {

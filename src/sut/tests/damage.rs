@@ -1,0 +1,98 @@
+//! Damage to the table's own files.
+
+use super::*;
+use crate::drives::IDENTITY_FILE;
+
+/// A store of three leaves on two drives, with both slots of each written.
+fn store() -> (Setup, SimulatedDisk, Vec<(SegmentId, SegmentInfo)>) {
+    let (setup, disk) = (Setup::new(2, 0), SimulatedDisk::new(1));
+    let (sut, _) = setup.open(&disk).unwrap();
+    let segments = populate(&sut, 1..400);
+    sut.checkpoint(b"old").unwrap();
+    sut.adjust(&segments.iter().map(|&segment| (segment, 1)).collect::<Vec<_>>()).unwrap();
+    sut.checkpoint(b"new").unwrap();
+    (setup, disk.snapshot(), used(&sut))
+}
+
+fn damage_every_block(disk: &SimulatedDisk, path: &str) {
+    for offset in (100..disk.file_bytes(path).unwrap().len()).step_by(BLOCK_BYTES) {
+        disk.flip_bit(path, offset as u64, 3).unwrap();
+    }
+}
+
+fn remove(disk: &SimulatedDisk, path: &str) {
+    let (directory, name) = path.rsplit_once('/').unwrap();
+    Io::simulated(disk).open_directory(directory.as_ref()).unwrap().unlink(name).unwrap();
+}
+
+#[test]
+fn one_damaged_or_lost_copy_loses_nothing_and_is_written_again() {
+    let (setup, sound, expected) = store();
+    for harm in [damage_every_block, remove] {
+        for order in [
+            ["/hot0/root.0", "/hot1/root.1"],
+            ["/hot1/root.1", "/hot0/root.0"],
+            ["/hot0/hot-table.0", "/hot1/hot-table.1"],
+        ] {
+            let disk = sound.snapshot();
+            for path in order {
+                harm(&disk, path);
+                let (sut, record) = setup.open(&disk).unwrap();
+                assert_eq!((record.unwrap(), used(&sut)), (b"new".to_vec(), expected.clone()));
+                sut.checkpoint(b"new").unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_to_both_copies_is_corrupt_and_names_the_place() {
+    let (setup, disk, _) = store();
+    damage_every_block(&disk, "/hot0/hot-table.0");
+    damage_every_block(&disk, "/hot1/hot-table.1");
+    let error = setup.open(&disk).unwrap().0.info(SegmentId(200)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Corrupt);
+    assert_eq!(error.to_string(), "the section at offset 32768 of /hot1/hot-table.1 is damaged");
+
+    damage_every_block(&disk, "/hot0/root.0");
+    damage_every_block(&disk, "/hot1/root.1");
+    let error = setup.open(&disk).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::Corrupt);
+    assert!(error.to_string().contains("offset 0 of /hot1/root.1"), "{error}");
+}
+
+#[test]
+fn a_lost_segment_file_is_named() {
+    let (setup, disk, _) = store();
+    remove(&disk, "/hot1/segments.0");
+    assert_eq!(setup.open(&disk).err().unwrap().to_string(), "/hot1/segments.0 is missing");
+}
+
+#[test]
+fn lost_identities_never_let_creation_wipe_a_store() {
+    let (setup, disk, _) = store();
+    remove(&disk, &format!("/hot0/{IDENTITY_FILE}"));
+    remove(&disk, &format!("/hot1/{IDENTITY_FILE}"));
+    let before = disk.file_bytes("/hot0/hot-table.0").unwrap();
+    for _ in 0..2 {
+        assert_eq!(setup.open(&disk).err().unwrap().kind(), ErrorKind::Corrupt);
+    }
+    assert!(disk.file_bytes("/hot0/hot-table.0").unwrap() == before);
+}
+
+#[test]
+fn a_read_only_open_adopts_in_memory_and_writes_nothing() {
+    let (mut setup, disk, _) = store();
+    let (writer, _) = setup.open(&disk).unwrap();
+    let tail = *populate(&writer, [0; 300]).last().unwrap();
+    let disk = disk.snapshot();
+    disk.observe(|operation, _| assert!(!operation.kind.changes_disk(), "{operation:?}"));
+    (setup.drives.access, setup.options.memory_bytes) = (Access::ReadOnly, 0);
+    let (sut, _) = setup.open(&disk).unwrap();
+    sut.adopt(tail, 7).unwrap();
+    sut.adjust(&[(tail, 9)]).unwrap();
+    sut.sync().unwrap();
+    let SegmentInfo { live_bytes, stream, reserved, .. } = sut.info(tail).unwrap();
+    assert_eq!((live_bytes, stream, reserved), (9, 7, true));
+    assert_eq!(sut.allocate(request(Tier::Hot)).unwrap_err().kind(), ErrorKind::Invalid);
+}
