@@ -142,6 +142,20 @@
  * `BPL_FAILED` once a sync has failed. A handle lent by a store changes nothing at all.
  */
 typedef struct bpl_sut bpl_sut;
+ * A buffer that the host holds.
+ */
+typedef struct bpl_buffer bpl_buffer;
+
+/**
+ * What each thread has in a pool by itself, as a handle: for fibers and tasks that move between
+ * threads. It serves one thread at a time.
+ */
+typedef struct bpl_cache bpl_cache;
+
+/**
+ * A source of aligned memory for any number of threads. It works in a forked child.
+ */
+typedef struct bpl_pool bpl_pool;
 
 /**
  * What a call that can fail returns: `BPL_OK`, or the kind of failure.
@@ -152,6 +166,9 @@ typedef int32_t bpl_status;
  * Options of `bpl_sut_open`. A field left zero means its default.
  */
 typedef struct bpl_sut_options {
+ * How a pool behaves.
+ */
+typedef struct bpl_pool_options {
     /**
      * The size of this struct.
      */
@@ -182,6 +199,81 @@ typedef struct bpl_sut_options {
     uint64_t cold_capacity_bytes;
 } bpl_sut_options;
 #define BPL_SUT_OPTIONS_INIT BPL_SIZED_INIT(bpl_sut_options)
+     * Of every buffer: a power of two, 16 to 65536. Default 4096. At 16 the pool is a general allocator.
+     */
+    uint64_t alignment;
+    /**
+     * The most idle memory that the pool keeps, its threads' caches included. Default 1 GiB; 1 caches
+     * nothing. It does not bound what the host holds.
+     */
+    uint64_t budget_bytes;
+    /**
+     * The most memory that the pool takes, held and idle together. Default none. A get that would pass
+     * it first takes back all that is idle, and then fails with `BPL_NO_MEMORY`.
+     */
+    uint64_t limit_bytes;
+    /**
+     * 1 to catch writes past a buffer's end and returns of a pointer into its middle. Gets and returns
+     * are slower, and a buffer's usable size is exactly what was asked for.
+     */
+    uint64_t checked;
+} bpl_pool_options;
+#define BPL_POOL_OPTIONS_INIT BPL_SIZED_INIT(bpl_pool_options)
+
+/**
+ * Where a pool's memory is. The figures are exact while no other thread is using the pool.
+ */
+typedef struct bpl_pool_stats {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The capacity of the buffers that the host holds.
+     */
+    uint64_t held_bytes;
+    /**
+     * All that the budget bounds: the sum of the next three.
+     */
+    uint64_t idle_bytes;
+    /**
+     * Idle in the caches of threads, and in explicit ones.
+     */
+    uint64_t cached_bytes;
+    /**
+     * Idle in the depot, which all threads share.
+     */
+    uint64_t depot_bytes;
+    /**
+     * Idle pages, ready for any size.
+     */
+    uint64_t spare_bytes;
+    /**
+     * Unused parts of 64 KiB slabs that also have buffers out. Only at an alignment below 4096.
+     */
+    uint64_t fragment_bytes;
+    /**
+     * How much of the budget is spoken for: at least `idle_bytes`.
+     */
+    uint64_t leased_bytes;
+    /**
+     * Threads and explicit caches that have a cache in the pool, even an empty one.
+     */
+    uint64_t cache_count;
+    /**
+     * Returns that were refused, of a buffer that was idle or of a pointer that starts none.
+     */
+    uint64_t bad_return_count;
+    /**
+     * Returns that a checked pool found written past their end.
+     */
+    uint64_t overrun_count;
+    /**
+     * Returns, anywhere in the process, of memory that no pool has.
+     */
+    uint64_t foreign_return_count;
+} bpl_pool_stats;
+#define BPL_POOL_STATS_INIT BPL_SIZED_INIT(bpl_pool_stats)
 
 /**
  * Bytes that the library lends. The call that returns them says for how long.
@@ -384,6 +476,113 @@ typedef struct bpl_sut_stats {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Opens a pool, which takes memory only as it is asked for. `BPL_INVALID` for a bad option.
+ */
+BPL_CHECKED
+bpl_status bpl_pool_open(const struct bpl_pool_options *options, struct bpl_pool **out);
+
+/**
+ * Gives all idle memory back to the system, from every thread's cache too. Others may be using the pool.
+ */
+void bpl_pool_trim(const struct bpl_pool *pool);
+
+/**
+ * Fills `out`, whose `size` must be set. It visits every cache, and costs gets and returns nothing.
+ */
+BPL_CHECKED
+bpl_status bpl_pool_get_stats(const struct bpl_pool *pool, struct bpl_pool_stats *out);
+
+/**
+ * Ends the handle, and gives idle memory back to the system. No other call on this handle may be
+ * running, but returns may be. Memory that is still out stays valid, and may be given back later.
+ */
+void bpl_pool_close(const struct bpl_pool *pool);
+
+/**
+ * Opens an explicit cache. It keeps the pool working until it is closed, even past `bpl_pool_close`.
+ */
+BPL_CHECKED
+bpl_status bpl_cache_open(const struct bpl_pool *pool, struct bpl_cache **out);
+
+/**
+ * Ends the handle, and passes its idle memory to the pool. Memory that is still out stays valid.
+ */
+void bpl_cache_close(struct bpl_cache *cache);
+
+/**
+ * A buffer of at least `bytes`, which may be 0, at the pool's alignment. It is zeroed to its capacity
+ * unless `flags` is `BPL_BUFFER_UNINIT`. `BPL_NO_MEMORY` if the system or the pool's limit refuses it;
+ * `BPL_LIMIT` from 2^48 bytes.
+ */
+BPL_CHECKED
+bpl_status bpl_buffer_get(const struct bpl_pool *pool, size_t bytes, uint32_t flags, struct bpl_buffer **out);
+
+/**
+ * The buffer's first byte, valid until the buffer is returned. NULL for NULL.
+ */
+void *bpl_buffer_data(struct bpl_buffer *buffer);
+
+/**
+ * How many bytes of the buffer may be used: at least what was asked for. 0 for NULL.
+ */
+size_t bpl_buffer_capacity(const struct bpl_buffer *buffer);
+
+/**
+ * Gives a buffer back, as `bpl_free` does.
+ */
+void bpl_buffer_return(struct bpl_buffer *buffer);
+
+/**
+ * At least `bytes`, which may be 0, at the pool's alignment and not zeroed. NULL on failure, with the
+ * reason in `bpl_last_error`. Not for use in a signal handler, like `malloc`.
+ */
+void *bpl_alloc(const struct bpl_pool *pool, size_t bytes);
+
+/**
+ * Makes `memory` hold `bytes`, keeping as much of its contents as fits. If it moves, the old pointer is
+ * given back and the new one is `pool`'s. With NULL for `memory` this is `bpl_alloc`, and 0 is a size
+ * like any other. On failure it returns NULL, and `memory` is as it was.
+ */
+void *bpl_realloc(const struct bpl_pool *pool, void *memory, size_t bytes);
+
+/**
+ * How many bytes of `memory`, which the caller holds, may be used. 0 for NULL, or if it is no pool's.
+ */
+size_t bpl_usable_size(const void *memory);
+
+/**
+ * Gives memory back to its pool, from any thread, even after the pool has closed.
+ *
+ * A second return of memory that is still idle, or a pointer that is no pool's, changes nothing: it is
+ * counted in `bpl_pool_stats` and named in `bpl_last_error`. Two returns that race, or a return of
+ * memory that has been handed out again, cannot be caught.
+ */
+void bpl_free(void *memory);
+
+/**
+ * Fills `out` with `count` pointers as from `bpl_alloc`. It gets all of them, or fails as
+ * `bpl_buffer_get` does and gets none.
+ */
+BPL_CHECKED
+bpl_status bpl_alloc_batch(const struct bpl_pool *pool, size_t bytes, size_t count, void **out);
+
+/**
+ * Gives back `count` pointers as `bpl_free` does. They may be of any sizes and pools, or NULL.
+ */
+void bpl_free_batch(void *const *memories, size_t count);
+
+/**
+ * As `bpl_alloc`, from an explicit cache in place of the thread's.
+ */
+void *bpl_cache_alloc(struct bpl_cache *cache, size_t bytes);
+
+/**
+ * As `bpl_free`, and takes any pool's memory. What came from `cache` goes back to it with no atomic
+ * operation. With NULL for `cache` this is `bpl_free`.
+ */
+void bpl_cache_free(struct bpl_cache *cache, void *memory);
 
 /**
  * The name of a status, such as "BPL_BUSY", or "unknown status". Never NULL; never to be freed.

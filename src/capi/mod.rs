@@ -35,6 +35,10 @@ mod last_error;
 
 pub mod options;
 
+pub mod pool;
+
+pub mod pool_memory;
+
 pub mod status;
 
 pub mod version;

@@ -1,0 +1,234 @@
+//! A shard's slow paths: claiming, refilling, spilling, and the quotas that bound its stacks.
+//!
+//! Only the owner, or a taker that has followed the protocol in `shard.rs`, touches a local stack.
+
+use super::heap::{Growth, Shortage};
+use super::ladder::Class;
+use super::origin::Origin;
+use super::platform::Guard;
+use super::region::Address;
+use super::shard::Shard;
+use super::shares::{Quota, Shares};
+use super::slabs::Slabs;
+use super::stack::Stack;
+
+/// A refill brings about this much, in at most `MAX_BATCH` buffers.
+const BATCH_BYTES: usize = 256 << 10;
+const MAX_BATCH: usize = 64;
+/// A shard that the budget has refused this often looks for one that has more than its share.
+const REFUSALS_BEFORE_REBALANCE: usize = 256;
+
+/// All of a shard that its lock guards.
+#[derive(Default)]
+pub struct Ledger {
+    pub shares: Shares,
+    pub slabs: Slabs,
+    refusals: usize,
+}
+
+/// A shard whose lock is held.
+pub struct Locked {
+    pub shard: &'static Shard,
+    pub ledger: Guard<'static, Ledger>,
+}
+
+impl Shard {
+    pub fn lock(&'static self) -> Locked {
+        Locked { shard: self, ledger: self.ledger.lock() }
+    }
+}
+
+impl Locked {
+    fn origin(&self, class: Class) -> Origin {
+        Origin::new(self.shard, class, self.shard.central.links(class))
+    }
+
+    /// The owner's get: from the local stack, the inbox, the depot or the heap.
+    pub fn get(&mut self, class: Class, growth: Growth) -> Result<Address, Shortage> {
+        let (origin, bucket) = (self.origin(class), self.shard.bucket(class));
+        if bucket.local() == Stack::EMPTY {
+            self.refill(origin, growth)?;
+        }
+        let mut stack = bucket.local();
+        let buffer = stack.pop(origin.links()).expect("a refill brings a buffer");
+        bucket.set_local(stack);
+        origin.hand_out(buffer);
+        Ok(buffer)
+    }
+
+    /// The owner's return. At its quota, the class grows, or else half of it moves on.
+    pub fn put(&mut self, origin: Origin, buffer: Address) {
+        let (class, bucket) = (origin.class(), origin.bucket());
+        let quota = self.ledger.shares.quota(class);
+        if bucket.local().depth() >= quota.limit {
+            self.grow(class, quota.shared);
+        }
+        let limit = self.ledger.shares.quota(class).limit;
+        let (mut stack, mut spilled) = (bucket.local(), Stack::EMPTY);
+        if stack.depth() >= limit {
+            stack.pour(&mut spilled, limit.div_ceil(2).min(MAX_BATCH), origin.links());
+        }
+        if limit == 0 { &mut spilled } else { &mut stack }.push(buffer, origin.links());
+        bucket.set_local(stack);
+        self.spill(origin, spilled);
+    }
+
+    /// Whether the budget has lately refused it so often that others should give some up.
+    pub fn take_starved(&mut self) -> bool {
+        let starved = self.ledger.refusals >= REFUSALS_BEFORE_REBALANCE;
+        if starved {
+            self.ledger.refusals = 0;
+        }
+        starved
+    }
+
+    /// Gives up every buffer and all of its lease, and seals its inboxes.
+    pub fn drain(&mut self) {
+        for class in Class::small() {
+            if self.ledger.shares.quota(class) != Quota::default() {
+                self.shrink(class, Quota::default());
+            }
+        }
+    }
+
+    /// Empties its stacks without walking them, so that their buffers are lost.
+    pub fn abandon_stacks(&mut self) {
+        for class in Class::small() {
+            self.shard.bucket(class).set_local(Stack::EMPTY);
+            self.shard.inbox(class).claim(0);
+        }
+    }
+
+    /// Passes buffers to the tier below.
+    pub fn spill(&mut self, origin: Origin, mut buffers: Stack) {
+        let (central, class) = (self.shard.central, origin.class());
+        if buffers == Stack::EMPTY {
+        } else if class.is_paged() {
+            central.depot.push(central, self.shard.home_stripe, class, &mut buffers);
+            central.give_to_heap(class, buffers);
+        } else {
+            self.ledger.slabs.give(origin, buffers);
+        }
+    }
+
+    /// Fills an empty local stack with at least one buffer, and at most one more than its quota.
+    fn refill(&mut self, origin: Origin, growth: Growth) -> Result<(), Shortage> {
+        let (class, inbox) = (origin.class(), self.shard.inbox(origin.class()));
+        let batch = (BATCH_BYTES / class.bytes()).clamp(1, MAX_BATCH);
+        let quota = self.ledger.shares.quota(class);
+        let knocked = inbox.take_knock();
+        if knocked || quota.limit < batch {
+            self.grow(class, quota.shared || knocked);
+        }
+        let quota = self.ledger.shares.quota(class);
+        let mut stack = origin.bucket().local();
+        if stack == Stack::EMPTY && quota.inbox_limit() > 0 {
+            stack = inbox.claim(quota.inbox_limit());
+        }
+        // Topping up a thin claim puts more buffers in circulation, so later claims are fatter and
+        // the two threads seldom meet on the inbox's cache line.
+        let count = batch.min(quota.limit).max(1).saturating_sub(stack.depth());
+        let fetched =
+            if count > 0 { self.fetch(origin, count, growth, &mut stack) } else { Ok(()) };
+        origin.bucket().set_local(stack);
+        if stack == Stack::EMPTY { fetched } else { Ok(()) }
+    }
+
+    fn fetch(
+        &mut self,
+        origin: Origin,
+        count: usize,
+        growth: Growth,
+        into: &mut Stack,
+    ) -> Result<(), Shortage> {
+        let (central, class) = (self.shard.central, origin.class());
+        if !class.is_paged() {
+            return self.ledger.slabs.take(origin, count, growth, into);
+        }
+        let before = *into;
+        central.depot.pop(central, self.shard.home_stripe, class, count, into);
+        if *into == before {
+            let mut heap = central.heap.lock();
+            into.push(heap.take(central, class, growth)?, origin.links());
+            for _ in 1..count {
+                into.push(heap.take(central, class, Growth::Cautious)?, origin.links());
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries to double a quota: out of the budget while the thread is under its cap, and then, up to
+    /// an equal share, out of the classes that have more.
+    fn grow(&mut self, class: Class, shared: bool) {
+        let central = self.shard.central;
+        let old = self.ledger.shares.quota(class);
+        let doubled = Quota { limit: (2 * old.limit).clamp(1, Stack::MAX_DEPTH), shared };
+        let mut cap_bytes = central.thread_cap_bytes();
+        // Closing sets its flag and then takes this lock, so no quota outlives the drain.
+        if cap_bytes == 0 || central.is_closed() || self.shard.owner() == super::shard::NOBODY {
+            return;
+        }
+        let slice = &central.small_slice;
+        let total_bytes = self.ledger.shares.total_bytes();
+        let wanted_bytes = doubled.bytes(class) - old.bytes(class);
+        let unleased_bytes = slice.total_bytes().saturating_sub(slice.leased_bytes());
+        if unleased_bytes < wanted_bytes.min(cap_bytes - total_bytes) {
+            self.ledger.refusals += 1;
+            cap_bytes = total_bytes + unleased_bytes;
+        }
+        let fair_bytes = self.ledger.shares.fair_bytes(class, cap_bytes);
+        let deserved_bytes = doubled.within(class, fair_bytes).bytes(class);
+        let room_bytes =
+            |ledger: &Ledger| cap_bytes + old.bytes(class) - ledger.shares.total_bytes();
+        let mut victims = smallvec::SmallVec::<[_; 4]>::new();
+        while let Some(lack_bytes @ 1..) = deserved_bytes.checked_sub(room_bytes(&self.ledger))
+            && let Some((victim, left)) = self.ledger.shares.victim(fair_bytes, lack_bytes)
+        {
+            self.ledger.shares.set(victim, left);
+            victims.push(victim);
+        }
+        let new = doubled.within(class, room_bytes(&self.ledger));
+        if new.limit > 0 {
+            self.ledger.shares.set(class, new);
+        }
+        // The lease moves before anything spills, or the depot could take what was just made free.
+        let now_bytes = self.ledger.shares.total_bytes();
+        if now_bytes > total_bytes && !slice.take(now_bytes - total_bytes) {
+            self.ledger.shares.set(class, old);
+        }
+        slice.give(total_bytes.saturating_sub(self.ledger.shares.total_bytes()));
+        victims.into_iter().for_each(|victim| self.enforce(victim));
+        if self.ledger.shares.quota(class) != old {
+            self.enforce(class);
+        }
+    }
+
+    fn shrink(&mut self, class: Class, quota: Quota) {
+        let old = self.ledger.shares.quota(class);
+        self.ledger.shares.set(class, quota);
+        self.shard.central.small_slice.give(old.bytes(class) - quota.bytes(class));
+        self.enforce(class);
+    }
+
+    /// Makes a class's stacks follow its quota, and spills what no longer fits.
+    fn enforce(&mut self, class: Class) {
+        let (origin, quota) = (self.origin(class), self.ledger.shares.quota(class));
+        let mut local = origin.bucket().local();
+        let mut claimed = self.shard.inbox(class).claim(quota.inbox_limit());
+        let room = quota.limit.saturating_sub(local.depth());
+        claimed.pour(&mut local, room, origin.links());
+        let mut excess = Stack::EMPTY;
+        match quota.limit {
+            0 => excess = std::mem::take(&mut local),
+            limit => {
+                _ = local.pour(&mut excess, local.depth().saturating_sub(limit), origin.links())
+            }
+        }
+        origin.bucket().set_local(local);
+        if self.shard.central.has_fast_paths() {
+            origin.bucket().open(origin, quota.limit);
+        }
+        self.spill(origin, claimed);
+        self.spill(origin, excess);
+    }
+}
