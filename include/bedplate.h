@@ -127,21 +127,6 @@
 #define BPL_SUT_EMPTIEST 1
 
 /**
- * A segment utilisation table: crash-safe allocation of segments, for a host with its own log format.
- * It serves any number of threads at once.
- *
- * Allocate a segment, write to it, report its live bytes with `bpl_sut_adjust`, and release it. A
- * checkpoint makes the table and a record of yours durable in one step. A segment becomes free only
- * after a checkpoint at which it had neither live bytes nor a reservation.
- *
- * The library checksums its table and your root record, but NOT the bytes in your segments. Store a
- * `bpl_sut_checksum` with them, and check it when you read them: a segment may hold an earlier
- * use's bytes, a torn write, or damage.
- *
- * Calls that change anything on the drives are `BPL_INVALID` on a read-only handle, and
- * `BPL_FAILED` once a sync has failed. A handle lent by a store changes nothing at all.
- */
-typedef struct bpl_sut bpl_sut;
  * A buffer that the host holds.
  */
 typedef struct bpl_buffer bpl_buffer;
@@ -158,14 +143,28 @@ typedef struct bpl_cache bpl_cache;
 typedef struct bpl_pool bpl_pool;
 
 /**
+ * A segment utilisation table: crash-safe allocation of segments, for a host with its own log format.
+ * It serves any number of threads at once.
+ *
+ * Allocate a segment, write to it, report its live bytes with `bpl_sut_adjust`, and release it. A
+ * checkpoint makes the table and a record of yours durable in one step. A segment becomes free only
+ * after a checkpoint at which it had neither live bytes nor a reservation.
+ *
+ * The library checksums its table and your root record, but NOT the bytes in your segments. Store a
+ * `bpl_sut_checksum` with them, and check it when you read them: a segment may hold an earlier
+ * use's bytes, a torn write, or damage.
+ *
+ * Calls that change anything on the drives are `BPL_INVALID` on a read-only handle, and
+ * `BPL_FAILED` once a sync has failed. A handle lent by a store changes nothing at all.
+ */
+typedef struct bpl_sut bpl_sut;
+
+/**
  * What a call that can fail returns: `BPL_OK`, or the kind of failure.
  */
 typedef int32_t bpl_status;
 
 /**
- * Options of `bpl_sut_open`. A field left zero means its default.
- */
-typedef struct bpl_sut_options {
  * How a pool behaves.
  */
 typedef struct bpl_pool_options {
@@ -174,31 +173,6 @@ typedef struct bpl_pool_options {
      */
     size_t size;
     /**
-     * A power of two from 16 KiB to 1 GiB; default 1 MiB. Only creation uses it.
-     */
-    uint64_t segment_bytes;
-    /**
-     * The ceiling on the table's memory; default 32 MiB, taken only as needed.
-     */
-    uint64_t memory_bytes;
-    /**
-     * The ceiling on what segments and the table occupy in `dirs`, all together; default none.
-     */
-    uint64_t capacity_bytes;
-    /**
-     * One directory for each drive of the cold tier, if there is one.
-     */
-    const char *const *cold_dirs;
-    /**
-     * How many there are.
-     */
-    size_t cold_dir_count;
-    /**
-     * As `capacity_bytes`, for `cold_dirs`.
-     */
-    uint64_t cold_capacity_bytes;
-} bpl_sut_options;
-#define BPL_SUT_OPTIONS_INIT BPL_SIZED_INIT(bpl_sut_options)
      * Of every buffer: a power of two, 16 to 65536. Default 4096. At 16 the pool is a general allocator.
      */
     uint64_t alignment;
@@ -274,6 +248,41 @@ typedef struct bpl_pool_stats {
     uint64_t foreign_return_count;
 } bpl_pool_stats;
 #define BPL_POOL_STATS_INIT BPL_SIZED_INIT(bpl_pool_stats)
+
+/**
+ * Options of `bpl_sut_open`. A field left zero means its default.
+ */
+typedef struct bpl_sut_options {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * A power of two from 16 KiB to 1 GiB; default 1 MiB. Only creation uses it.
+     */
+    uint64_t segment_bytes;
+    /**
+     * The ceiling on the table's memory; default 32 MiB, taken only as needed.
+     */
+    uint64_t memory_bytes;
+    /**
+     * The ceiling on what segments and the table occupy in `dirs`, all together; default none.
+     */
+    uint64_t capacity_bytes;
+    /**
+     * One directory for each drive of the cold tier, if there is one.
+     */
+    const char *const *cold_dirs;
+    /**
+     * How many there are.
+     */
+    size_t cold_dir_count;
+    /**
+     * As `capacity_bytes`, for `cold_dirs`.
+     */
+    uint64_t cold_capacity_bytes;
+} bpl_sut_options;
+#define BPL_SUT_OPTIONS_INIT BPL_SIZED_INIT(bpl_sut_options)
 
 /**
  * Bytes that the library lends. The call that returns them says for how long.
