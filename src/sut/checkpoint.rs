@@ -125,7 +125,7 @@ impl Sut {
             self.thaw_if_agreed(&root);
             outcome?;
             if root.completed_creation {
-                self.drives().rotate_tokens()?;
+                self.disk.fail_if_io(self.drives().rotate_tokens())?;
             }
             self.leased.store(true, Ordering::Release);
         }

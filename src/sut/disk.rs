@@ -213,7 +213,8 @@ impl Disk {
         self.fail_if_io(file.file.write_durable_at(offset, bytes))
     }
 
-    fn fail_if_io<T>(&self, outcome: Result<T>) -> Result<T> {
+    /// For a step that syncs: its failure stops all writing, unless it only lacked room.
+    pub fn fail_if_io<T>(&self, outcome: Result<T>) -> Result<T> {
         outcome.inspect_err(|cause| {
             if cause.kind() == ErrorKind::Io {
                 self.fail(cause);

@@ -293,3 +293,10 @@ fn any_failed_sync_stops_all_writing_until_a_reopen() {
         });
     }
 }
+
+#[test]
+fn an_error_from_any_operation_loses_nothing() {
+    for seed in seeds(1) {
+        strike_everywhere(Fault::AnyError, seed, |run, _| run.sut = None);
+    }
+}
