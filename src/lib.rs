@@ -15,6 +15,7 @@ mod error;
 
 pub mod pool;
 
+pub mod store;
 pub mod sut;
 
 pub use error::{Error, ErrorKind, Result};

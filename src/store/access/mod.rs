@@ -1,0 +1,28 @@
+//! The handles that hosts and the layers above hold: the store, partitions, transactions and views.
+//!
+//! Lock order: the store's `partitions`, a lane's writer, whatever a [`Deferred`] takes, then the
+//! engine's locks.
+
+mod background;
+mod commit;
+mod lens;
+mod listing;
+mod name_node;
+mod names;
+mod own;
+mod partition;
+mod pins;
+mod services;
+mod spaces;
+mod store;
+mod txn;
+mod view;
+
+pub use background::{Chore, Deferred};
+pub use commit::Durability;
+pub use names::{MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace, check_name};
+pub use partition::Partition;
+pub use services::Services;
+pub use store::Store;
+pub use txn::Txn;
+pub use view::{RangeRead, View};

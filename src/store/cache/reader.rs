@@ -1,0 +1,194 @@
+//! Reading the cache with no lock and no shared write, and freeing only what no reader is in.
+//!
+//! A reader announces on a line of its own that it is probing, then which cell it holds. It uses
+//! no fence: the thread that wants to free memory pays for one on every core, with `membarrier`.
+#![allow(unsafe_code)]
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize, compiler_fence, fence};
+
+use crossbeam_utils::CachePadded;
+use parking_lot::Mutex;
+use rustix::thread::{MembarrierCommand, membarrier};
+
+use super::cell::{Cell, REFERENCED, Shared};
+use super::table::Directory;
+use crate::store::key::Key;
+
+const IDLE: usize = 0;
+/// Epochs are odd, which tells them from the addresses of cells.
+const FIRST_EPOCH: usize = 1;
+
+#[derive(Default)]
+struct Announcement {
+    /// Idle, the epoch in which a probe began, or the cell that is held.
+    state: AtomicUsize,
+    hits: AtomicU64,
+    pins: Mutex<Vec<usize>>,
+}
+
+/// One view's way into the cache.
+pub struct Reader {
+    directory: Directory,
+    epoch: Arc<CachePadded<AtomicUsize>>,
+    announcement: Arc<CachePadded<Announcement>>,
+    needs_fence: bool,
+    held: usize,
+    pins: usize,
+    /// Keeps the cache's memory, should the cache go first.
+    _remains: Arc<Mutex<Vec<Shared>>>,
+}
+
+impl Reader {
+    /// Looks for `key` in a partition's snapshot, and holds its cell if it is cached.
+    #[inline]
+    pub fn find(&mut self, key: Key, partition: u32, sequence: u64) -> bool {
+        let Announcement { state, hits, .. } = &**self.announcement;
+        state.store(self.epoch.load(Acquire), Release);
+        if self.needs_fence {
+            fence(SeqCst);
+        }
+        compiler_fence(SeqCst);
+        // SAFETY: `Reclaimer::collect` frees nothing that was in use when this probe was announced.
+        let mut versions = unsafe { self.directory.probe(key) };
+        let cell = versions.find(|cell| cell.is_seen_by(partition, sequence));
+        self.held = cell.map_or(IDLE, Cell::address);
+        state.store(self.held, Release);
+        let Some(cell) = cell else { return false };
+        cell.set(REFERENCED);
+        hits.store(hits.load(Relaxed) + 1, Relaxed);
+        true
+    }
+
+    /// The bytes of the cell that is held.
+    #[inline]
+    pub fn held(&self) -> &[u8] {
+        assert!(self.held != IDLE);
+        // SAFETY: the cell is announced, so its arena is not freed until `self` next changes.
+        unsafe { Cell::at(self.held) }.bytes()
+    }
+
+    /// Keeps the cell that is held in place until [`unpin_all`](Self::unpin_all).
+    pub fn pin_held(&mut self) {
+        self.announcement.pins.lock().push(self.held);
+        self.pins += 1;
+    }
+
+    pub fn pins(&self) -> usize {
+        self.pins
+    }
+
+    pub fn unpin_all(&mut self) {
+        if std::mem::take(&mut self.pins) > 0 {
+            self.announcement.pins.lock().clear();
+        }
+    }
+
+    /// Holds nothing any more.
+    pub fn rest(&mut self) {
+        self.unpin_all();
+        self.held = IDLE;
+        self.announcement.state.store(IDLE, Release);
+    }
+}
+
+/// Knows every reader, and holds memory that has left the cache until none of them can be in it.
+pub struct Reclaimer {
+    directory: Directory,
+    epoch: Arc<CachePadded<AtomicUsize>>,
+    announcements: Vec<Arc<CachePadded<Announcement>>>,
+    resting: Vec<Reader>,
+    has_membarrier: bool,
+    retired: VecDeque<(usize, Shared)>,
+    retired_bytes: usize,
+    remains: Arc<Mutex<Vec<Shared>>>,
+}
+
+impl Reclaimer {
+    pub fn new(directory: Directory) -> Self {
+        Self {
+            directory,
+            epoch: Arc::new(CachePadded::new(AtomicUsize::new(FIRST_EPOCH))),
+            announcements: Vec::new(),
+            resting: Vec::new(),
+            has_membarrier: membarrier(MembarrierCommand::RegisterPrivateExpedited).is_ok(),
+            retired: VecDeque::new(),
+            retired_bytes: 0,
+            remains: Arc::default(),
+        }
+    }
+
+    pub fn lend_reader(&mut self) -> Reader {
+        self.resting.pop().unwrap_or_else(|| {
+            let announcement = Arc::<CachePadded<Announcement>>::default();
+            self.announcements.push(announcement.clone());
+            Reader {
+                directory: self.directory.clone(),
+                epoch: self.epoch.clone(),
+                announcement,
+                needs_fence: !self.has_membarrier,
+                held: IDLE,
+                pins: 0,
+                _remains: self.remains.clone(),
+            }
+        })
+    }
+
+    pub fn return_reader(&mut self, mut reader: Reader) {
+        reader.rest();
+        self.resting.push(reader);
+    }
+
+    pub fn hits(&self) -> u64 {
+        self.announcements.iter().map(|announcement| announcement.hits.load(Relaxed)).sum()
+    }
+
+    pub fn retired_bytes(&self) -> usize {
+        self.retired_bytes
+    }
+
+    /// Takes memory that no new probe can reach.
+    pub fn retire(&mut self, memory: Shared) {
+        self.retired_bytes += memory.addresses().len();
+        self.retired.push_back((self.epoch.fetch_add(2, Release), memory));
+    }
+
+    /// Takes memory that probes can still reach, from a cache that is being dropped.
+    pub fn keep_for_last_reader(&mut self, memory: impl Iterator<Item = Shared>) {
+        let retired = self.retired.drain(..).map(|(_, memory)| memory);
+        self.remains.lock().extend(memory.chain(retired));
+    }
+
+    /// Frees what no reader can be in. It never waits for one.
+    pub fn collect(&mut self) {
+        if self.retired.is_empty() {
+            return;
+        }
+        let mut oldest_probe = usize::MAX;
+        let mut held = Vec::new();
+        if self.resting.len() < self.announcements.len() {
+            fence(SeqCst);
+            if self.has_membarrier && membarrier(MembarrierCommand::PrivateExpedited).is_err() {
+                return;
+            }
+            for announcement in &self.announcements {
+                // The state is read first: a cell leaves it only after it has been pinned.
+                match announcement.state.load(Acquire) {
+                    IDLE => {}
+                    epoch if epoch % 2 == 1 => oldest_probe = oldest_probe.min(epoch),
+                    cell => held.push(cell),
+                }
+                held.extend_from_slice(&announcement.pins.lock());
+            }
+            held.sort_unstable();
+        }
+        self.retired.retain(|(epoch, memory)| {
+            let range = memory.addresses();
+            let first_held = held.get(held.partition_point(|&cell| cell < range.start));
+            *epoch >= oldest_probe || first_held.is_some_and(|cell| range.contains(cell))
+        });
+        self.retired_bytes = self.retired.iter().map(|(_, memory)| memory.addresses().len()).sum();
+    }
+}

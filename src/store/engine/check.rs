@@ -1,0 +1,142 @@
+//! Verifying a checkpoint: every page, every piece, and the utilisations recomputed from the index.
+
+use std::collections::BTreeMap;
+
+use super::Engine;
+use crate::drives::Tier;
+use crate::error::error;
+use crate::store::entry::Entry;
+use crate::store::index::{Missing, Page, PageId};
+use crate::store::key::{Key, Seid, Space};
+use crate::sut::{Address, SegmentId};
+use crate::{Error, Result};
+
+const PAGES_AT_ONCE: usize = 32;
+const MAX_LISTED: usize = 1000;
+
+/// One thing that is wrong.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    /// The object that cannot be read, if it is one object.
+    pub object: Option<(Space, Seid)>,
+    /// What is wrong, and where.
+    pub error: Error,
+}
+
+/// What a check found.
+#[derive(Clone, Debug, Default)]
+pub struct CheckReport {
+    /// The index pages that were verified.
+    pub pages: u64,
+    /// The objects and chunks that were verified.
+    pub pieces: u64,
+    /// Their bytes.
+    pub bytes: u64,
+    /// How many things are wrong.
+    pub damaged: u64,
+    /// The first thousand of them.
+    pub damage: Vec<Damage>,
+}
+
+impl CheckReport {
+    fn note(&mut self, object: Option<(Space, Seid)>, error: Error) {
+        self.damaged += 1;
+        if self.damage.len() < MAX_LISTED {
+            self.damage.push(Damage { object, error });
+        }
+    }
+}
+
+struct Check<'a> {
+    engine: &'a Engine,
+    report: CheckReport,
+    live_bytes: BTreeMap<SegmentId, u64>,
+    /// Some page was unreadable, so the utilisations cannot be recomputed.
+    is_partial: bool,
+}
+
+impl Engine {
+    /// Takes a checkpoint, if the store is writable, and verifies the last. `progress` is told the
+    /// bytes verified so far. No other checkpoint is taken meanwhile, so busy writers will wait.
+    pub fn check(&self, progress: &mut dyn FnMut(u64)) -> Result<CheckReport> {
+        let mut maintenance = self.maintenance.lock();
+        if !self.is_read_only() {
+            maintenance.checkpoint_everything(self)?;
+        }
+        let root = Missing { id: PageId::ROOT, entry: self.lock().index.root() };
+        let (report, live_bytes) = Default::default();
+        let mut check = Check { engine: self, report, live_bytes, is_partial: false };
+        let mut stack: Vec<Missing> = root.entry.is_piece().then_some(root).into_iter().collect();
+        while !stack.is_empty() {
+            let wanted = stack.split_off(stack.len().saturating_sub(PAGES_AT_ONCE));
+            for (Missing { id, .. }, page) in wanted.iter().zip(self.read_pages(&wanted)?) {
+                match page {
+                    Ok(page) => check.page(*id, &page, &mut stack)?,
+                    Err(piece) => {
+                        check.is_partial = true;
+                        let what = format!("the index page for the keys from {}", id.key(0));
+                        check.report.note(None, self.damaged(what, piece));
+                    }
+                }
+            }
+            progress(check.report.bytes);
+        }
+        if !check.is_partial {
+            check.utilisations()?;
+        }
+        Ok(check.report)
+    }
+}
+
+impl Check<'_> {
+    fn count(&mut self, piece: Entry) {
+        *self.live_bytes.entry(piece.address().segment()).or_default() += piece.stored_bytes();
+    }
+
+    fn page(&mut self, id: PageId, page: &Page, stack: &mut Vec<Missing>) -> Result<()> {
+        self.report.pages += 1;
+        page.chain().iter().for_each(|&piece| self.count(piece));
+        if id.level() > 0 {
+            stack.extend(page.entries().map(|(slot, entry)| Missing { id: id.child(slot), entry }));
+            return Ok(());
+        }
+        let entries = page.entries().chain(page.history.iter().map(|past| (past.slot, past.entry)));
+        let pieces = entries.filter(|(_, entry)| entry.is_piece());
+        let pieces: Vec<(Key, Entry)> = pieces.map(|(slot, entry)| (id.key(slot), entry)).collect();
+        let mut rest = &pieces[..];
+        while !rest.is_empty() {
+            let count = self.engine.batch_of(rest.iter().map(|&(_, entry)| entry));
+            let batch = rest.split_off(..count).unwrap_or_default();
+            let read = self.engine.read_pieces(batch.iter().map(|&(_, entry)| entry))?;
+            for (position, &(key, entry)) in batch.iter().enumerate() {
+                self.count(entry);
+                self.report.pieces += 1;
+                self.report.bytes += entry.len() as u64;
+                if read.verified(position).is_none() {
+                    let object = key.chunk_number().is_none().then(|| (key.space(), key.seid()));
+                    self.report.note(object, self.engine.damaged(key, entry));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn utilisations(&mut self) -> Result<()> {
+        let sut = &self.engine.sut;
+        let mut compare = |segment, recorded: u64, counted: u64| {
+            if recorded != counted {
+                let place = sut.describe(Address::new(segment, 0));
+                let error = error!(
+                    Corrupt,
+                    "the segment at {place} is recorded with {recorded} live bytes, and has {counted}"
+                );
+                self.report.note(None, error);
+            }
+        };
+        sut.for_each_used(Tier::Hot, |segment, info| {
+            compare(segment, info.live_bytes.into(), self.live_bytes.remove(&segment).unwrap_or(0));
+        })?;
+        self.live_bytes.iter().for_each(|(&segment, &counted)| compare(segment, 0, counted));
+        Ok(())
+    }
+}

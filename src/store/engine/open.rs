@@ -1,0 +1,122 @@
+//! Making a store, or opening one at its last checkpoint and replaying the log from there.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use parking_lot::{Condvar, Mutex};
+use zerocopy::{FromBytes, IntoBytes};
+
+use super::maintenance::{Maintenance, ZEROED_SEGMENTS};
+use super::{Engine, Wakers};
+use crate::Result;
+use crate::drives::{Content, DriveOptions, Drives, Tier};
+use crate::error::{ensure, error};
+use crate::io::Io;
+use crate::pool::Pool;
+use crate::store::cache::Cache;
+use crate::store::entry::Entry;
+use crate::store::index::Index;
+use crate::store::key::NUMBER_LIMIT;
+use crate::store::limits::Limits;
+use crate::store::log::{Cursor, LOG_STREAM, Seed, Tail};
+use crate::store::options::StoreOptions;
+use crate::store::records::RootRecord;
+use crate::store::state::State;
+use crate::sut::{Request, Sut, SutOptions};
+
+impl Engine {
+    pub fn open(io: Io, options: StoreOptions, wakers: Wakers) -> Result<Arc<Self>> {
+        Limits::check(&options)?;
+        let drives = DriveOptions {
+            hot: options.dirs.clone(),
+            access: options.access,
+            content: Content::Store,
+            hot_capacity_bytes: options.capacity_bytes,
+            descriptor_budget: options.descriptor_budget,
+            ..DriveOptions::default()
+        };
+        let drives = Drives::open(io, &drives)?;
+        let pool = Pool::for_io(Limits::idle_buffer_bytes(&options))?;
+        let seed = Seed(drives.store_id());
+        let memory_bytes = Limits::table_bytes(&options);
+        let sut_options = SutOptions { segment_bytes: options.segment_bytes, memory_bytes };
+        let (sut, record) = Sut::open(drives, pool.clone(), sut_options)?;
+        let root = match record {
+            Some(record) => decode_root(&sut, &record)?,
+            None => create_root(&sut)?,
+        };
+        let limits = Limits::new(&options, sut.segment_bytes() as usize);
+        let state = State {
+            index: Index::new(root.index, limits),
+            cache: Cache::new(pool.clone(), limits.arena_bytes, limits.shared_bytes),
+            log: Tail::new(root.log, Vec::new(), seed, 0, limits),
+            lanes: Default::default(),
+            usage: Default::default(),
+            unpruned: BTreeSet::new(),
+            sequence: root.sequence,
+            counted_live_bytes: sut.stats(Tier::Hot).live_bytes,
+            pinned_bytes: root.pinned_bytes,
+            captured_position: root.log.position,
+            reserve: Default::default(),
+            starved_loaders: 0,
+            flushing: false,
+            log_is_blocked: false,
+            failure: None,
+            is_poisoned: false,
+            counters: Default::default(),
+        };
+        let engine = Self {
+            state: Mutex::new(state),
+            flushed: Condvar::new(),
+            maintenance: Mutex::new(Maintenance::new(&pool, seed, limits)),
+            claiming: Mutex::new(0),
+            sut: Arc::new(sut),
+            pool,
+            limits,
+            options,
+            seed,
+            charged_bytes: AtomicUsize::new(0),
+            next_chunk: AtomicU64::new(root.next_chunk),
+            next_number: AtomicU64::new(root.next_number),
+            wants_zeroed: AtomicBool::new(false),
+            has_failed: AtomicBool::new(false),
+            wakers,
+        };
+        engine.replay(root.log)?;
+        Ok(Arc::new(engine))
+    }
+}
+
+fn decode_root(sut: &Sut, record: &[u8]) -> Result<RootRecord> {
+    let root = RootRecord::read_from_bytes(record)
+        .map_err(|_| error!(Corrupt, "the root block's record is not a store's"))?;
+    let is_plausible = Limits::SEGMENT_BYTES.contains(&sut.segment_bytes())
+        && root.log.position.max(root.sequence).max(root.next_chunk) < 1 << 61
+        && root.log.position.is_multiple_of(crate::sut::BLOCK_BYTES as u64)
+        && root.next_number <= u64::from(NUMBER_LIMIT)
+        && (root.index.is_absent() || root.index.is_piece());
+    ensure!(is_plausible, Corrupt, "the root block's record holds impossible values");
+    Ok(root)
+}
+
+/// Writes the root of an empty store, which completes its creation.
+fn create_root(sut: &Sut) -> Result<RootRecord> {
+    sut.zero_ahead(ZEROED_SEGMENTS)?;
+    let request =
+        Request { tier: Tier::Hot, stream: LOG_STREAM, keep_free: 0, prefer_written: true };
+    let allocate = || sut.allocate(request).map(|allocated| allocated.segment);
+    let segments = [allocate()?, allocate()?, allocate()?];
+    let root = RootRecord {
+        index: Entry::ABSENT,
+        log: Cursor::first(segments, sut.segment_bytes() as usize),
+        sequence: 0,
+        pinned_bytes: 0,
+        next_chunk: 0,
+        next_number: 1,
+    };
+    sut.checkpoint(root.as_bytes())?;
+    // Replay adopts them, as it does in any store.
+    segments.into_iter().for_each(|segment| sut.release(segment));
+    Ok(root)
+}

@@ -1,0 +1,126 @@
+//! How the memory ceiling is shared out, and every bound that follows from it.
+
+use super::options::StoreOptions;
+use crate::Result;
+use crate::error::ensure;
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+
+const MIN_MEMORY_BYTES: u64 = 8 << 20;
+const MIN_CAPACITY_SEGMENTS: u64 = 32;
+
+/// The most that one resident index leaf takes, history apart.
+pub const LEAF_BYTES: usize = 4400;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub segment_bytes: usize,
+    /// The largest object that is stored whole.
+    pub piece_bytes: usize,
+    /// The pieces that a larger one is cut into: a little short, so that they fill segments.
+    pub chunk_bytes: usize,
+    pub frame_bytes: usize,
+    /// The unit in which the cache takes and gives up memory.
+    pub arena_bytes: usize,
+    /// What the index, the cache and charges share. The cache has what the other two leave.
+    pub shared_bytes: usize,
+    pub index_bytes: usize,
+    pub charge_bytes: usize,
+    pub unwritten_bytes: usize,
+    /// A transaction that outgrows any of these three is logged in parts.
+    pub batch_bytes: usize,
+    pub batch_changes: usize,
+    pub batch_leaves: usize,
+    /// Either of these two starts a checkpoint. Together they bound the work of recovery.
+    pub checkpoint_log_bytes: u64,
+    pub checkpoint_leaves: usize,
+    /// The garbage that is never worth cleaning while there is room.
+    pub garbage_bytes: u64,
+}
+
+impl Limits {
+    pub const SEGMENT_BYTES: std::ops::RangeInclusive<u32> = 32 << 10..=16 << 20;
+
+    pub fn check(options: &StoreOptions) -> Result<()> {
+        let (memory, segment) = (options.memory_bytes, options.segment_bytes);
+        ensure!(
+            segment.is_power_of_two() && Self::SEGMENT_BYTES.contains(&segment),
+            Invalid,
+            "segment_bytes is {segment}, not a power of two from 32 KiB to 16 MiB"
+        );
+        ensure!(
+            memory >= MIN_MEMORY_BYTES,
+            Invalid,
+            "memory_bytes is {memory}, below the least that works, {MIN_MEMORY_BYTES}"
+        );
+        ensure!(!options.flush_interval.is_zero(), Invalid, "the flush interval is zero");
+        let least = MIN_CAPACITY_SEGMENTS * u64::from(options.segment_bytes);
+        let capacity = options.capacity_bytes.unwrap_or(u64::MAX);
+        ensure!(
+            capacity >= least,
+            Invalid,
+            "capacity_bytes is {capacity}, below the least that works, {least}"
+        );
+        Ok(())
+    }
+
+    /// The segment table's share.
+    pub fn table_bytes(options: &StoreOptions) -> u64 {
+        options.memory_bytes / 64
+    }
+
+    /// The share of I/O buffers that wait to be used again.
+    pub fn idle_buffer_bytes(options: &StoreOptions) -> u64 {
+        (options.memory_bytes / 16).min(64 << 20)
+    }
+
+    pub fn new(options: &StoreOptions, segment_bytes: usize) -> Self {
+        let memory = options.memory_bytes.min(1 << 46) as usize;
+        let piece_bytes = (segment_bytes / 4).min(64 * KIB);
+        let arena_bytes = if memory < 128 * MIB { 256 * KIB } else { 512 * KIB };
+        let frame_bytes = arena_bytes.min(segment_bytes);
+        let unwritten_bytes = (memory / 16).min(16 * MIB);
+        let cleaner_bytes = segment_bytes + 2 * frame_bytes;
+        let set_aside = (Self::table_bytes(options) + Self::idle_buffer_bytes(options)) as usize
+            + unwritten_bytes
+            + cleaner_bytes;
+        let index_bytes = memory / 4;
+        let limits = Self {
+            segment_bytes,
+            piece_bytes,
+            chunk_bytes: piece_bytes - 64,
+            frame_bytes,
+            arena_bytes,
+            shared_bytes: memory.saturating_sub(set_aside),
+            index_bytes,
+            charge_bytes: memory / 8 * 5,
+            unwritten_bytes,
+            batch_bytes: (memory / 32).min(MIB),
+            batch_changes: 4096,
+            batch_leaves: index_bytes / 8 / LEAF_BYTES,
+            checkpoint_log_bytes: 32 << 20,
+            checkpoint_leaves: 16384,
+            garbage_bytes: 24 << 20,
+        };
+        if options.cramped { limits.cramped() } else { limits }
+    }
+
+    fn cramped(self) -> Self {
+        let arena_bytes = 2 * self.piece_bytes;
+        let index_bytes = 48 * KIB;
+        Self {
+            frame_bytes: 2 * self.piece_bytes,
+            arena_bytes,
+            shared_bytes: index_bytes + 12 * arena_bytes,
+            index_bytes,
+            unwritten_bytes: 4 * self.piece_bytes,
+            batch_bytes: 2 * self.piece_bytes,
+            batch_changes: 24,
+            batch_leaves: 6,
+            checkpoint_log_bytes: 4 * self.segment_bytes as u64,
+            garbage_bytes: 4 * self.segment_bytes as u64,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Segments filled outside the log, by a checkpoint or the cleaner. Nothing here is replayed: it
+//! counts only once a checkpoint refers to it, and that checkpoint syncs it.
+
+use super::frame::{FRAME_HEADER_BYTES, Frame, Links, Seed};
+use super::packet::Packet;
+use crate::Result;
+use crate::drives::Tier;
+use crate::pool::Pool;
+use crate::store::limits::Limits;
+use crate::sut::{Address, Request, SegmentId, Sut};
+
+pub struct Stream {
+    tier: Tier,
+    number: u8,
+    /// Where the next frame starts, in a segment that this stream has reserved.
+    next: Option<Address>,
+    open: Option<Frame>,
+    /// Segments that it has left, and that stay reserved until their utilisation is counted.
+    filled: Vec<SegmentId>,
+    /// The disk that it has used up, with what it left empty.
+    pub consumed_bytes: u64,
+    pub written_bytes: u64,
+    pool: Pool,
+    seed: Seed,
+    limits: Limits,
+}
+
+impl Stream {
+    pub fn new(tier: Tier, number: u8, pool: Pool, seed: Seed, limits: Limits) -> Self {
+        Self {
+            tier,
+            number,
+            next: None,
+            open: None,
+            filled: Vec::new(),
+            consumed_bytes: 0,
+            written_bytes: 0,
+            pool,
+            seed,
+            limits,
+        }
+    }
+
+    /// Adds a packet, and returns its body's address. A failure loses nothing added before.
+    pub fn append(&mut self, sut: &Sut, keep_free: u32, packet: Packet<'_>) -> Result<Address> {
+        match &mut self.open {
+            Some(frame) if frame.room() >= packet.encoded_bytes() => return Ok(frame.push(packet)),
+            _ => self.flush(sut)?,
+        }
+        let segment_bytes = self.limits.segment_bytes;
+        let last_start = segment_bytes - FRAME_HEADER_BYTES - packet.encoded_bytes();
+        let address = match self.next {
+            Some(address) if address.offset() as usize <= last_start => address,
+            _ => {
+                let (tier, stream) = (self.tier, self.number);
+                let request = Request { tier, stream, keep_free, prefer_written: false };
+                let segment = sut.allocate(request)?.segment;
+                self.leave_segment();
+                *self.next.insert(Address::new(segment, 0))
+            }
+        };
+        let frame = Frame::new(self.pool.get(self.limits.frame_bytes)?, address, segment_bytes);
+        Ok(self.open.insert(frame).push(packet))
+    }
+
+    /// Writes what has been added, so that it can be read.
+    pub fn flush(&mut self, sut: &Sut) -> Result<()> {
+        let Some(frame) = &mut self.open else { return Ok(()) };
+        frame.seal(self.seed, Links::default());
+        sut.write_unsynced(&[frame.blocks()])?;
+        let bytes = frame.padded_bytes() as u64;
+        self.next = Some(Address(frame.address.0 + bytes));
+        self.open = None;
+        self.consumed_bytes += bytes;
+        self.written_bytes += bytes;
+        Ok(())
+    }
+
+    /// Gives up the rest of its segment. Everything added must have been flushed.
+    pub fn leave_segment(&mut self) {
+        if let Some(address) = self.next.take() {
+            self.consumed_bytes += self.limits.segment_bytes as u64 - u64::from(address.offset());
+            self.filled.push(address.segment());
+        }
+    }
+
+    pub fn take_filled(&mut self) -> Vec<SegmentId> {
+        std::mem::take(&mut self.filled)
+    }
+}

@@ -1,0 +1,67 @@
+//! What a host chooses when it opens a store.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::Error;
+use crate::drives::Access;
+
+/// How much a message matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// The store is working as it should.
+    Info,
+    /// The store works, but slower or with less to spare than it could.
+    Warning,
+}
+
+/// Hears what a store has to say. It is called from any thread, and must not call the store.
+pub trait Listener: Send + Sync {
+    /// A line for the host's log.
+    fn message(&self, level: Level, text: &str);
+    /// A failure in work that no caller was waiting for.
+    fn background_error(&self, error: &Error);
+}
+
+/// The settings of a store. Only `dirs` has no useful default.
+#[derive(Clone)]
+pub struct StoreOptions {
+    /// One directory for each drive, in any order.
+    pub dirs: Vec<PathBuf>,
+    /// Whether to write, and whether to make the store if it is not there.
+    pub access: Access,
+    /// The ceiling on all the store's memory.
+    pub memory_bytes: u64,
+    /// The ceiling on what it occupies in `dirs`, all together.
+    pub capacity_bytes: Option<u64>,
+    /// The unit of allocation and cleaning. Used only when the store is made.
+    pub segment_bytes: u32,
+    /// The longest that a lazy commit stays in memory alone.
+    pub flush_interval: Duration,
+    /// Without threads, the host calls [`Store::maintain`](super::Store::maintain).
+    pub background_threads: bool,
+    /// The most files to keep open. By default, a share of the process's limit.
+    pub descriptor_budget: Option<usize>,
+    /// Where messages and background errors go.
+    pub listener: Option<Arc<dyn Listener>>,
+    /// Shrinks every internal limit, so that a small test meets spills, eviction and checkpoints.
+    pub cramped: bool,
+}
+
+impl Default for StoreOptions {
+    fn default() -> Self {
+        Self {
+            dirs: Vec::new(),
+            access: Access::ReadWrite,
+            memory_bytes: 1 << 30,
+            capacity_bytes: None,
+            segment_bytes: 1 << 20,
+            flush_interval: Duration::from_secs(1),
+            background_threads: true,
+            descriptor_budget: None,
+            listener: None,
+            cramped: false,
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What each open lane has committed, and the snapshots that are held on it.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+
+use crate::store::index::PageId;
+
+pub struct Snapshot {
+    pub sequence: u64,
+    holders: usize,
+    pub opened: Instant,
+    /// Leaves with history for which this is the newest snapshot that needs it.
+    pub leaves: FxHashSet<PageId>,
+}
+
+#[derive(Default)]
+pub struct LaneState {
+    /// The last commit, which is what a new view sees.
+    pub visible: u64,
+    /// A transaction's parts are in the index, stamped `visible + 1`. It holds a snapshot at
+    /// `visible`, so that what it replaced is kept for views and for a rollback.
+    pub unfinished: bool,
+    pub users: usize,
+    /// Oldest first.
+    pub snapshots: Vec<Snapshot>,
+}
+
+impl LaneState {
+    /// Holds the snapshot at `sequence`, which is `visible` or is held already.
+    pub fn hold(&mut self, sequence: u64, now: Instant) -> &mut Snapshot {
+        let position = self.snapshots.partition_point(|snapshot| snapshot.sequence < sequence);
+        if position == self.snapshots.len() {
+            let leaves = FxHashSet::default();
+            self.snapshots.push(Snapshot { sequence, holders: 0, opened: now, leaves });
+        }
+        self.snapshots[position].holders += 1;
+        &mut self.snapshots[position]
+    }
+
+    /// Lets go of a snapshot, and returns it if that was the last hold.
+    pub fn release(&mut self, sequence: u64) -> Option<Snapshot> {
+        let position = self.snapshots.partition_point(|snapshot| snapshot.sequence < sequence);
+        self.snapshots[position].holders -= 1;
+        (self.snapshots[position].holders == 0).then(|| self.snapshots.remove(position))
+    }
+
+    /// The newest snapshot that sees a version.
+    pub fn newest_within(&mut self, born: u64, until: u64) -> Option<&mut Snapshot> {
+        let after = self.snapshots.partition_point(|snapshot| snapshot.sequence < until);
+        self.snapshots[..after].last_mut().filter(|snapshot| snapshot.sequence >= born)
+    }
+}

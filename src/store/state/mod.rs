@@ -1,0 +1,223 @@
+//! Everything that the store's one lock guards, and the changes made to it. Nothing here does I/O.
+//!
+//! Versions: the index holds each key's current entry. When a commit replaces one that a snapshot
+//! sees, the old entry moves to the leaf's history, marked with the commit's stamp. History counts
+//! as live, and is pruned once no snapshot sees it.
+
+mod history;
+mod lanes;
+mod usage;
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use zerocopy::IntoBytes;
+
+pub use lanes::LaneState;
+pub use usage::Usage;
+
+use super::batch::Batch;
+use super::cache::{Cache, Label};
+use super::entry::{Entry, PACKET_HEADER_BYTES};
+use super::index::{Index, PageId, Past};
+use super::key::{Key, LaneId};
+use super::log::{INLINE_BYTES, Inline, Kind, Packet, Tail};
+use super::records::{LaneRecord, Stage};
+use super::reserve::Reserve;
+use crate::Error;
+
+/// A sequence number that sees whatever is current, finished or not.
+pub const LATEST: u64 = u64::MAX - 1;
+
+/// One lane's share of a group of packets.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub lane: LaneId,
+    pub stage: Stage,
+    pub batch: &'a Batch,
+}
+
+impl Part<'_> {
+    const RECORD_BYTES: usize = PACKET_HEADER_BYTES + INLINE_BYTES;
+
+    pub fn log_bytes(&self) -> usize {
+        Self::RECORD_BYTES + self.batch.log_bytes()
+    }
+
+    pub fn packet_sizes(&self) -> impl Iterator<Item = usize> {
+        let changes = self.batch.changes().iter();
+        let changes = changes.map(|change| self.batch.packet(change).encoded_bytes());
+        std::iter::once(Self::RECORD_BYTES).chain(changes)
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = PageId> {
+        let record = PageId::leaf_of(self.lane.record());
+        std::iter::once(record).chain(self.batch.leaves().iter().copied())
+    }
+}
+
+/// Running totals since the store was opened.
+#[derive(Default)]
+pub struct Counters {
+    pub commits: u64,
+    pub put_bytes: u64,
+    pub log_bytes: u64,
+    pub syncs: u64,
+    pub index_bytes: u64,
+    pub cleaner_bytes: u64,
+    pub checkpoints: u64,
+    pub cleaned_segments: u64,
+    pub locked_hits: u64,
+    pub disk_reads: u64,
+    pub page_reads: u64,
+}
+
+pub struct State {
+    pub index: Index,
+    pub cache: Cache,
+    pub log: Tail,
+    pub lanes: FxHashMap<LaneId, LaneState>,
+    pub usage: Usage,
+    /// Leaves whose history may no longer be needed.
+    pub unpruned: BTreeSet<PageId>,
+    /// Of the last commit.
+    pub sequence: u64,
+    /// The live bytes that `usage` is a change from.
+    pub counted_live_bytes: u64,
+    /// Of the pieces that only history refers to.
+    pub pinned_bytes: u64,
+    /// Where in the log the last checkpoint was captured.
+    pub captured_position: u64,
+    pub reserve: Reserve,
+    /// How many threads keep losing the pages they load to others' eviction.
+    pub starved_loaders: usize,
+    /// A thread is writing the log.
+    pub flushing: bool,
+    /// The last write of the log found no space, and its frames are still waiting.
+    pub log_is_blocked: bool,
+    /// Why writes have stopped.
+    pub failure: Option<Error>,
+    /// A panic may have left this half changed, so reads have stopped too.
+    pub is_poisoned: bool,
+    pub counters: Counters,
+}
+
+impl State {
+    pub fn live_bytes(&self) -> u64 {
+        self.counted_live_bytes.saturating_add_signed(self.usage.net_bytes)
+    }
+
+    pub fn lane(&mut self, lane: LaneId) -> &mut LaneState {
+        self.lanes.entry(lane).or_default()
+    }
+
+    /// Lets go of a snapshot. True if that left history to prune.
+    pub fn release(&mut self, lane: LaneId, sequence: u64) -> bool {
+        let Some(snapshot) = self.lane(lane).release(sequence) else { return false };
+        self.unpruned.extend(&snapshot.leaves);
+        !snapshot.leaves.is_empty()
+    }
+
+    /// Logs a group and applies it. Its leaves are resident, and the log has room for it.
+    pub fn append(&mut self, parts: &[Part<'_>]) {
+        if parts.iter().any(|part| !part.stage.is_unfinished()) {
+            self.sequence += 1;
+            self.counters.commits += 1;
+        }
+        for (number, &Part { lane, stage, batch }) in parts.iter().enumerate() {
+            let sequence =
+                if stage.is_unfinished() { self.lane(lane).visible } else { self.sequence };
+            let record = LaneRecord { sequence, stage };
+            let mut left =
+                if number + 1 == parts.len() { batch.changes().len() } else { usize::MAX };
+            let body = Inline::of(record.entry());
+            let packet = Packet::new(lane.record(), Kind::Record, body.as_bytes());
+            self.log.append(Packet { opens_group: number == 0, closes_group: left == 0, ..packet });
+            batch.changes().iter().for_each(|change| self.cache.expect(change.key));
+            let writing = self.begin(lane, record);
+            for change in batch.changes() {
+                left -= 1;
+                let packet = Packet { closes_group: left == 0, ..batch.packet(change) };
+                let address = self.log.append(packet);
+                if !change.entry.is_piece() {
+                    self.apply(writing, change.key, change.entry);
+                    continue;
+                }
+                self.apply(writing, change.key, change.entry.at(address));
+                let (key, partition, born) = (change.key, lane.partition(), writing.stamp);
+                self.cache.insert(Label { key, partition, born, until: u64::MAX }, packet.body);
+                self.counters.put_bytes += packet.body.len() as u64;
+            }
+            self.end(lane, record);
+        }
+    }
+
+    /// Starts on the changes that `record` heads.
+    pub fn begin(&mut self, id: LaneId, record: LaneRecord) -> Writing {
+        let key = id.record();
+        self.index.edit(PageId::leaf_of(key), |leaf| leaf.replace(key.0 as u8, record.entry()));
+        let lane = self.lane(id);
+        if record.stage.is_unfinished() && !lane.unfinished {
+            lane.visible = record.sequence;
+            lane.unfinished = true;
+            lane.hold(record.sequence, Instant::now());
+        }
+        Writing {
+            lane: id,
+            stamp: if lane.unfinished { lane.visible + 1 } else { record.sequence },
+            newest_snapshot: lane.snapshots.last().map(|snapshot| snapshot.sequence),
+        }
+    }
+
+    /// Makes the changes since [`begin`](Self::begin) visible, if they finish a transaction.
+    pub fn end(&mut self, id: LaneId, record: LaneRecord) {
+        if !record.stage.is_unfinished() {
+            let lane = self.lane(id);
+            let before = std::mem::replace(&mut lane.visible, record.sequence);
+            if std::mem::take(&mut lane.unfinished) {
+                self.release(id, before);
+            }
+        }
+    }
+
+    /// Gives `key` a new current entry, and keeps the old one if a snapshot sees it.
+    #[inline]
+    pub fn apply(&mut self, writing: Writing, key: Key, entry: Entry) {
+        let Writing { lane, stamp, newest_snapshot } = writing;
+        let (id, slot) = (PageId::leaf_of(key), key.0 as u8);
+        let (old, is_kept) = self.index.edit(id, |leaf| {
+            let old = leaf.replace(slot, entry);
+            let is_seen = |snapshot| snapshot >= leaf.version(slot, LATEST).born;
+            let is_kept = old != entry && newest_snapshot.is_some_and(is_seen);
+            if is_kept {
+                leaf.remember(Past {
+                    entry: old,
+                    until: stamp,
+                    lane: lane.0,
+                    slot,
+                    padding: [0; 3],
+                });
+            }
+            (old, is_kept)
+        });
+        self.usage.add(entry);
+        if !is_kept {
+            self.usage.remove(old);
+        } else if let Some(snapshot) = self.lane(lane).snapshots.last_mut() {
+            snapshot.leaves.insert(id);
+            self.pinned_bytes += old.stored_bytes();
+        }
+        if old.is_piece() {
+            self.cache.supersede(key, stamp, is_kept);
+        }
+    }
+}
+
+/// The lane that is being changed, and how.
+#[derive(Clone, Copy)]
+pub struct Writing {
+    lane: LaneId,
+    stamp: u64,
+    newest_snapshot: Option<u64>,
+}
