@@ -97,6 +97,21 @@
 #define BPL_VERSION_NUMBER (((BPL_VERSION_MAJOR * 1000000) + (BPL_VERSION_MINOR * 1000)) + BPL_VERSION_PATCH)
 
 /**
+ * A message's level: the store is working as it should.
+ */
+#define BPL_LOG_INFO 0
+
+/**
+ * A message's level: the store works, but slower or with less to spare than it could.
+ */
+#define BPL_LOG_WARNING 1
+
+/**
+ * Reserved in each new Space for the host's first object, so its frontier starts at 2.
+ */
+#define BPL_ROOT 1
+
+/**
  * Writes start at a multiple of this, and fill whole blocks of it.
  */
 #define BPL_SUT_BLOCK_BYTES 4096
@@ -138,9 +153,20 @@ typedef struct bpl_buffer bpl_buffer;
 typedef struct bpl_cache bpl_cache;
 
 /**
+ * A named part of a store, with one writer at a time and snapshots of its own. Serves any number of
+ * threads at once.
+ */
+typedef struct bpl_partition bpl_partition;
+
+/**
  * A source of aligned memory for any number of threads. It works in a forked child.
  */
 typedef struct bpl_pool bpl_pool;
+
+/**
+ * A store: objects and files on a set of drives. Serves any number of threads at once.
+ */
+typedef struct bpl_store bpl_store;
 
 /**
  * A segment utilisation table: crash-safe allocation of segments, for a host with its own log format.
@@ -158,6 +184,21 @@ typedef struct bpl_pool bpl_pool;
  * `BPL_FAILED` once a sync has failed. A handle lent by a store changes nothing at all.
  */
 typedef struct bpl_sut bpl_sut;
+
+/**
+ * A partition's one writer. It may be larger than memory. Serves one thread at a time, and may
+ * move between threads.
+ *
+ * A write that fails with anything but `BPL_NOT_FOUND`, `BPL_EXISTS` or `BPL_INVALID` dooms it:
+ * later writes and the commit return that error.
+ */
+typedef struct bpl_txn bpl_txn;
+
+/**
+ * A partition as of one moment. It never changes, never waits for a transaction, and never makes
+ * one wait. Serves one thread at a time, and may move between threads.
+ */
+typedef struct bpl_view bpl_view;
 
 /**
  * What a call that can fail returns: `BPL_OK`, or the kind of failure.
@@ -250,6 +291,223 @@ typedef struct bpl_pool_stats {
 #define BPL_POOL_STATS_INIT BPL_SIZED_INIT(bpl_pool_stats)
 
 /**
+ * Start from `BPL_STORE_OPTIONS_INIT`. A field left zero means its default.
+ */
+typedef struct bpl_store_options {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The ceiling on all the store's memory: 8 MiB or more. Default 1 GiB, taken only as needed.
+     */
+    uint64_t memory_bytes;
+    /**
+     * The ceiling on what it occupies in `dirs`, all together: 32 segments or more. Default none.
+     */
+    uint64_t capacity_bytes;
+    /**
+     * The stripe unit of new files in `dirs`: a multiple of 4 KiB. Default 64 KiB.
+     */
+    uint64_t stripe_bytes;
+    /**
+     * The cold tier. It needs `capacity_bytes`.
+     */
+    const char *const *cold_dirs;
+    /**
+     * How many `cold_dirs` there are.
+     */
+    size_t cold_dir_count;
+    /**
+     * The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
+     * Default 1 MiB.
+     */
+    uint64_t segment_bytes;
+    /**
+     * The most files to keep open. Default a quarter of `RLIMIT_NOFILE`.
+     */
+    uint64_t descriptor_budget;
+    /**
+     * A lazy commit is durable within this time. Default 1,000.
+     */
+    uint32_t flush_interval_ms;
+    /**
+     * If not zero, the store starts no thread, and the host calls `bpl_store_maintain`.
+     */
+    uint32_t no_threads;
+    /**
+     * Receives lines for the host's log. The text is valid during the call. Both callbacks may be
+     * called from any thread, several at once, and must not call Bedplate.
+     */
+    void (*on_message)(void *context, uint32_t level, const char *text);
+    /**
+     * Receives each failure in work that no call was waiting for.
+     */
+    void (*on_background_error)(void *context, bpl_status status, const char *text);
+    /**
+     * Passed to both callbacks.
+     */
+    void *callback_context;
+} bpl_store_options;
+#define BPL_STORE_OPTIONS_INIT BPL_SIZED_INIT(bpl_store_options)
+
+/**
+ * Start from `BPL_STATS_INIT`. Sizes are as of now, and counts are since the store was opened.
+ */
+typedef struct bpl_stats {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * 1 with io_uring, 0 with blocking calls.
+     */
+    uint32_t uses_io_uring;
+    /**
+     * The drives of both tiers.
+     */
+    uint32_t drives;
+    /**
+     * Those of them that are used with O_DIRECT.
+     */
+    uint32_t direct_drives;
+    /**
+     * 1 if a failure has stopped writes.
+     */
+    uint32_t has_failed;
+    /**
+     * Why io_uring or O_DIRECT is not in use. Empty where both are.
+     */
+    char fallback_reason[256];
+    /**
+     * The last commit.
+     */
+    uint64_t sequence;
+    /**
+     * The last commit that is durable.
+     */
+    uint64_t durable_sequence;
+    /**
+     * Objects with their headers, the versions that views pin, and the index.
+     */
+    uint64_t live_bytes;
+    /**
+     * The segments that hold them, garbage included.
+     */
+    uint64_t used_bytes;
+    /**
+     * All that counts against `capacity_bytes`: used and free segments, the table and files.
+     */
+    uint64_t disk_bytes;
+    /**
+     * All that counts against `memory_bytes`.
+     */
+    uint64_t memory_bytes;
+    /**
+     * The cache's part of that.
+     */
+    uint64_t cache_bytes;
+    /**
+     * The index's part of that.
+     */
+    uint64_t index_bytes;
+    /**
+     * Commits that changed something. A flush of PSpaces is one.
+     */
+    uint64_t commits;
+    /**
+     * The bytes of the objects that they put.
+     */
+    uint64_t put_bytes;
+    /**
+     * Written to the log.
+     */
+    uint64_t log_written_bytes;
+    /**
+     * Written by the cleaner.
+     */
+    uint64_t cleaner_written_bytes;
+    /**
+     * Index pages written by checkpoints.
+     */
+    uint64_t index_written_bytes;
+    /**
+     * Written to the segment table and the root block.
+     */
+    uint64_t table_written_bytes;
+    /**
+     * Syncs of the log.
+     */
+    uint64_t syncs;
+    /**
+     * Checkpoints completed.
+     */
+    uint64_t checkpoints;
+    /**
+     * Segments that the cleaner emptied.
+     */
+    uint64_t cleaned_segments;
+    /**
+     * How much the cleaner has to gain before it can rest.
+     */
+    uint64_t cleaner_debt_bytes;
+    /**
+     * Reads answered by the cache.
+     */
+    uint64_t cache_hits;
+    /**
+     * Reads answered by the disk.
+     */
+    uint64_t cache_misses;
+    /**
+     * Index pages read from disk.
+     */
+    uint64_t index_page_reads;
+    /**
+     * The sequence number of the oldest open view.
+     */
+    uint64_t oldest_view_sequence;
+    /**
+     * For how long that snapshot has been held, rounded up. Zero if no view is open.
+     */
+    uint64_t oldest_view_age_ms;
+    /**
+     * Old versions that are kept only for views and unfinished transactions.
+     */
+    uint64_t pinned_bytes;
+} bpl_stats;
+#define BPL_STATS_INIT BPL_SIZED_INIT(bpl_stats)
+
+/**
+ * A numbered set of objects in a partition. Its id is stable once committed, so a host may store it.
+ */
+typedef struct bpl_space {
+    /**
+     * Never 0, and never used again after the Space is dropped.
+     */
+    uint32_t id;
+} bpl_space;
+
+/**
+ * An object's number in its Space. 0 is null, and the last is 2^32 - 2.
+ */
+typedef uint32_t bpl_seid;
+
+/**
+ * Bytes that the library lends. The call that returns them says for how long.
+ */
+typedef struct bpl_slice {
+    /**
+     * The first byte.
+     */
+    const void *data;
+    /**
+     * How many there are.
+     */
+    size_t len;
+} bpl_slice;
+
+/**
  * Options of `bpl_sut_open`. A field left zero means its default.
  */
 typedef struct bpl_sut_options {
@@ -283,20 +541,6 @@ typedef struct bpl_sut_options {
     uint64_t cold_capacity_bytes;
 } bpl_sut_options;
 #define BPL_SUT_OPTIONS_INIT BPL_SIZED_INIT(bpl_sut_options)
-
-/**
- * Bytes that the library lends. The call that returns them says for how long.
- */
-typedef struct bpl_slice {
-    /**
-     * The first byte.
-     */
-    const void *data;
-    /**
-     * How many there are.
-     */
-    size_t len;
-} bpl_slice;
 
 /**
  * A segment's number. The top bit is set in the cold tier.
@@ -613,6 +857,324 @@ const char *bpl_version(void);
  * The loaded library's `BPL_VERSION_NUMBER`.
  */
 uint32_t bpl_version_number(void);
+
+/**
+ * Opens the store in `dirs`: one directory for each drive, in any order. A store that was not
+ * closed is recovered. `options` may be NULL.
+ *
+ * `BPL_CREATE` makes a store where none of the directories has one, and makes a missing directory,
+ * though not its parents. `BPL_READ_ONLY` writes nothing, and shares the store with other readers.
+ *
+ * `BPL_NOT_FOUND` where there is no store, `BPL_BUSY` while it is open elsewhere, `BPL_WRONG_DRIVE`
+ * for a drive that is missing, foreign, duplicated or stale, and `BPL_CORRUPT` for damage to its
+ * root or to the log since its last checkpoint.
+ */
+BPL_CHECKED
+bpl_status bpl_store_open(const char *const *dirs,
+                          size_t dir_count,
+                          uint32_t flags,
+                          const struct bpl_store_options *options,
+                          struct bpl_store **out);
+
+/**
+ * Makes every commit so far durable, PSpaces' too. It never waits for an open transaction.
+ */
+BPL_CHECKED
+bpl_status bpl_store_sync(const struct bpl_store *store);
+
+/**
+ * The sequence number of the last commit that is durable. Those before it are too.
+ */
+uint64_t bpl_store_durable_sequence(const struct bpl_store *store);
+
+/**
+ * Returns once the commit numbered `sequence` is durable, sharing a sync with whoever else is
+ * waiting. `BPL_INVALID` for a commit that has not been made.
+ */
+BPL_CHECKED
+bpl_status bpl_store_wait_durable(const struct bpl_store *store, uint64_t sequence);
+
+/**
+ * Syncs, takes a checkpoint, and ends the store, whatever it returns. The exception is `BPL_BUSY`,
+ * while a handle that came from it is open, which leaves it open. Accepts NULL.
+ */
+BPL_CHECKED
+bpl_status bpl_store_close(struct bpl_store *store);
+
+/**
+ * Opens the partition with this name, of 1 to 255 bytes. `BPL_CREATE` makes it if it is not there,
+ * by a lazy commit. Opening one twice shares it.
+ */
+BPL_CHECKED
+bpl_status bpl_partition_open(const struct bpl_store *store,
+                              const char *name,
+                              uint32_t flags,
+                              struct bpl_partition **out);
+
+/**
+ * Ends the handle. What came from it keeps the partition open. Accepts NULL.
+ */
+void bpl_partition_close(struct bpl_partition *partition);
+
+/**
+ * Calls `visit` with each partition's name, in byte order, until it returns other than 0. The name
+ * is valid during the call, and `visit` may call Bedplate.
+ */
+BPL_CHECKED
+bpl_status bpl_store_list_partitions(const struct bpl_store *store,
+                                     int (*visit)(void *context, const char *name),
+                                     void *context);
+
+/**
+ * Deletes a partition with all its Spaces, PSpaces and files, in one durable commit. It takes time
+ * for each object. `BPL_BUSY` while the partition, or anything that came from it, is open.
+ */
+BPL_CHECKED
+bpl_status bpl_store_drop_partition(const struct bpl_store *store, const char *name);
+
+/**
+ * Fills `out`, whose `size` must be set.
+ */
+BPL_CHECKED
+bpl_status bpl_store_stats(const struct bpl_store *store, struct bpl_stats *out);
+
+/**
+ * Becomes the partition's writer, waiting up to `timeout_ms` for the last to end, or for ever with
+ * `BPL_WAIT`. `BPL_BUSY` if the time runs out, and `BPL_INVALID` in a read-only store.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_begin(const struct bpl_partition *partition, uint32_t timeout_ms, struct bpl_txn **out);
+
+/**
+ * Finds the Space with this name, of 1 to 255 bytes. `BPL_CREATE` makes it if it is not there.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_open_space(struct bpl_txn *txn, const char *name, uint32_t flags, struct bpl_space *out);
+
+/**
+ * Deletes a Space, its name and all its objects. It takes time for each object.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_drop_space(struct bpl_txn *txn, struct bpl_space space);
+
+/**
+ * Hands out `count` consecutive Seids. Those from a transaction that aborted or was lost may be
+ * handed out again; no others ever are. `BPL_LIMIT` if the Space has too few left.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_allocate(struct bpl_txn *txn, struct bpl_space space, uint32_t count, bpl_seid *first);
+
+/**
+ * Counts every Seid below `frontier` as handed out. A frontier never moves back.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_reserve_before(struct bpl_txn *txn, struct bpl_space space, bpl_seid frontier);
+
+/**
+ * Writes an object of 0 bytes to 1 GiB, copying `data`. Any Seid below the frontier may be written,
+ * a deleted one too. Others, and a PSpace's, are `BPL_INVALID`. A transaction that has outgrown
+ * memory can meet `BPL_NO_SPACE` here.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_put(struct bpl_txn *txn,
+                       struct bpl_space space,
+                       bpl_seid seid,
+                       const void *data,
+                       size_t len);
+
+/**
+ * As `bpl_txn_put`, but lends `len` zeroed bytes, aligned to 8, for the host to fill. They become
+ * the object at the next call on the transaction or its view, and must not be touched after that.
+ * `BPL_NO_MEMORY` if they cannot fit under the ceiling.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_put_in_place(struct bpl_txn *txn,
+                                struct bpl_space space,
+                                bpl_seid seid,
+                                size_t len,
+                                void **out);
+
+/**
+ * Deletes an object. Deleting nothing is `BPL_OK`, and the Seid stays handed out. A transaction
+ * that only deletes may use the reserve of a full store.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_delete(struct bpl_txn *txn, struct bpl_space space, bpl_seid seid);
+
+/**
+ * Deletes the objects from `first` up to but not including `end`. `deleted`, which may be NULL, is
+ * set to how many there were. It takes time for each object, and none for unused Seids.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_delete_range(struct bpl_txn *txn,
+                                struct bpl_space space,
+                                bpl_seid first,
+                                bpl_seid end,
+                                uint64_t *deleted);
+
+/**
+ * A view that sees the transaction's writes and ends with it. Closing it does nothing.
+ */
+struct bpl_view *bpl_txn_view(struct bpl_txn *txn);
+
+/**
+ * Commits with `BPL_DURABLE` or `BPL_LAZY`, and ends the transaction whatever it returns. Others
+ * see a commit before it is durable. `sequence`, which may be NULL, is set to its place in the
+ * store's order, or for one that changed nothing to that of the last that it saw.
+ *
+ * A commit that fails did not happen, unless it is `BPL_IN_DOUBT`.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_commit(struct bpl_txn *txn, uint32_t flags, uint64_t *sequence);
+
+/**
+ * As `bpl_txn_commit`, for transactions of `count` partitions of one store: all commit or none
+ * does, under one sequence number. It ends them all, whatever it returns. To avoid deadlock, begin
+ * them in the same order in every thread.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_commit_many(struct bpl_txn *const *txns, size_t count, uint32_t flags, uint64_t *sequence);
+
+/**
+ * Ends the transaction, and forgets its writes. Accepts NULL.
+ */
+void bpl_txn_abort(struct bpl_txn *txn);
+
+/**
+ * For a store with `no_threads`: does its background work for about `budget_us`, and at least one
+ * step of it. A step is one sync, one segment cleaned, or one checkpoint. `more`, which may be NULL,
+ * is set to 1 if work is still waiting.
+ *
+ * Lazy commits become durable on time only if this is called four times in each flush interval.
+ * Nothing else depends on it: commits do the checkpoints and cleaning that they need.
+ */
+BPL_CHECKED
+bpl_status bpl_store_maintain(const struct bpl_store *store, uint32_t budget_us, uint32_t *more);
+
+/**
+ * Takes a checkpoint now, so that an open after a crash has nothing to replay up to here. Commits
+ * go on meanwhile.
+ */
+BPL_CHECKED
+bpl_status bpl_store_checkpoint(const struct bpl_store *store);
+
+/**
+ * Cleans until no more can be gained, and gives what is free back to the file system. Commits go
+ * on meanwhile. What open views can see is kept.
+ */
+BPL_CHECKED
+bpl_status bpl_store_compact(const struct bpl_store *store);
+
+/**
+ * Lends a read-only handle on the store's segment table, whose live bytes are those of the last
+ * checkpoint. Close it with `bpl_sut_close` before the store.
+ */
+BPL_CHECKED
+bpl_status bpl_store_sut(const struct bpl_store *store, struct bpl_sut **out);
+
+/**
+ * Takes a snapshot of everything committed in the partition so far. It never waits for a writer.
+ * While it is open, the store keeps the versions that it can see, and no others.
+ */
+BPL_CHECKED
+bpl_status bpl_view_open(const struct bpl_partition *partition, struct bpl_view **out);
+
+/**
+ * The sequence number of the last commit in its partition that the view sees.
+ */
+uint64_t bpl_view_sequence(const struct bpl_view *view);
+
+/**
+ * Finds a Space by name, or gives `BPL_NOT_FOUND`.
+ */
+BPL_CHECKED
+bpl_status bpl_view_find_space(struct bpl_view *view, const char *name, struct bpl_space *out);
+
+/**
+ * Calls `visit` with each named Space, in the byte order of their names, until it returns other
+ * than 0. The name is valid during the call. `visit` may use the view, but not end it.
+ */
+BPL_CHECKED
+bpl_status bpl_view_list_spaces(struct bpl_view *view, int (*visit)(void *context,
+                                                                    const char *name,
+                                                                    struct bpl_space space), void *context);
+
+/**
+ * The Space's frontier: the first Seid that it has not handed out.
+ */
+BPL_CHECKED
+bpl_status bpl_view_next_seid(struct bpl_view *view, struct bpl_space space, bpl_seid *out);
+
+/**
+ * Lends an object's bytes, aligned to 8, until this view's next get or its end. A cached object of
+ * up to 64 KiB is not copied.
+ *
+ * `BPL_NOT_FOUND` where there is no object (an empty one is an object), `BPL_INVALID` for another
+ * partition's Space, `BPL_CORRUPT` for damage, and `BPL_NO_MEMORY` where it cannot fit under the
+ * ceiling, so that only `bpl_view_read` will do.
+ */
+BPL_CHECKED
+bpl_status bpl_view_get(struct bpl_view *view, struct bpl_space space, bpl_seid seid, struct bpl_slice *out);
+
+/**
+ * As `bpl_view_get`, but the bytes are valid until `bpl_view_unpin_all` or the view's end: a
+ * tree's parent page, say. What is pinned counts against the memory ceiling.
+ */
+BPL_CHECKED
+bpl_status bpl_view_pin(struct bpl_view *view, struct bpl_space space, bpl_seid seid, struct bpl_slice *out);
+
+/**
+ * Pins `count` objects, reading together those that are on disk, and fills `count` slices. Where
+ * there is no object, `data` is NULL. After a failure all are.
+ */
+BPL_CHECKED
+bpl_status bpl_view_get_many(struct bpl_view *view,
+                             struct bpl_space space,
+                             const bpl_seid *seids,
+                             size_t count,
+                             struct bpl_slice *out);
+
+/**
+ * Lets go of all that `bpl_view_pin` and `bpl_view_get_many` have pinned. Accepts NULL.
+ */
+void bpl_view_unpin_all(struct bpl_view *view);
+
+/**
+ * Copies up to `len` bytes of an object from `offset`, reading only the part that is needed. The
+ * object may be larger than memory. `got` is less than `len` only at the object's end.
+ */
+BPL_CHECKED
+bpl_status bpl_view_read(struct bpl_view *view,
+                         struct bpl_space space,
+                         bpl_seid seid,
+                         uint64_t offset,
+                         void *into,
+                         size_t len,
+                         size_t *got);
+
+/**
+ * An object's size, from the index alone.
+ */
+BPL_CHECKED
+bpl_status bpl_view_size(struct bpl_view *view, struct bpl_space space, bpl_seid seid, size_t *out);
+
+/**
+ * Fills `seids` with the first `capacity` Seids from `from` on that have objects, in order. `count`
+ * is less than `capacity` only at the Space's end; otherwise go on from the last Seid plus one.
+ * It reads only the index, and takes no time for unused Seids.
+ */
+BPL_CHECKED
+bpl_status bpl_view_list(struct bpl_view *view,
+                         struct bpl_space space,
+                         bpl_seid from,
+                         bpl_seid *seids,
+                         size_t capacity,
+                         size_t *count);
+
+/**
+ * Ends a view, and all the bytes that it lent. Does nothing for NULL or a transaction's view.
+ */
+void bpl_view_close(struct bpl_view *view);
 
 /**
  * Opens the segments in `dirs`, one directory for each drive, in any order. They cannot be a store's.

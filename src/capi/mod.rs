@@ -43,6 +43,8 @@ pub mod status;
 
 pub mod version;
 
+pub mod store;
+
 pub mod sut;
 
 pub mod sut_table;

@@ -45,7 +45,6 @@ pub struct bpl_sut {
 
 impl bpl_sut {
     /// A read-only handle on a store's tables. `lender` is dropped when the handle is closed.
-    #[allow(dead_code, reason = "the store's C layer calls it")]
     pub(super) fn lent(sut: Arc<Sut>, lender: Box<dyn Send + Sync>) -> Self {
         Self { lender: Some(lender), ..Self::new(sut, &[]) }
     }

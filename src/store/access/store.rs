@@ -67,7 +67,11 @@ impl Store {
             Some(value) => stored_id(&value)?,
             None if create => self.create_partition(name)?,
             None => {
-                return Err(error!(NotFound, "there is no partition named {}", name.escape_ascii()));
+                return Err(error!(
+                    NotFound,
+                    "there is no partition named {}",
+                    name.escape_ascii()
+                ));
             }
         };
         let open = self.services.partitions().get(&id).and_then(Weak::upgrade);

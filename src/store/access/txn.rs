@@ -52,6 +52,11 @@ impl Txn {
         &mut self.view
     }
 
+    /// The number of the last commit in its partition that it sees.
+    pub fn last_seen(&self) -> u64 {
+        self.view.sequence()
+    }
+
     #[inline]
     pub(super) fn own(&mut self) -> &mut Own {
         self.view.own.as_mut().expect("a transaction's view holds its lane")

@@ -208,6 +208,21 @@ impl View {
         }
     }
 
+    /// An object's size, from the index alone.
+    pub fn size(&mut self, space: Space, seid: Seid) -> Result<Option<usize>> {
+        let key = Key::new(space, seid);
+        if let Some((_, bytes)) = self
+            .own
+            .as_ref()
+            .and_then(|own| own.filling.as_ref())
+            .filter(|(filled, _)| *filled == key)
+        {
+            return Ok(Some(bytes.len()));
+        }
+        let entry = if self.is_readable(space)? { self.entry(key)? } else { Entry::ABSENT };
+        Ok((!entry.is_absent()).then(|| entry.len()))
+    }
+
     /// Copies part of an object, which may be larger than memory. `None` if there is no object.
     pub fn read(
         &mut self,

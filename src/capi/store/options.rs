@@ -1,0 +1,113 @@
+//! A store's options, and its callbacks.
+
+use std::ffi::{CString, c_char, c_void};
+use std::sync::Arc;
+use std::time::Duration;
+
+use static_assertions::const_assert_eq;
+
+use crate::capi::options::SizedStruct;
+use crate::capi::status::bpl_status;
+use crate::error::{ensure, error};
+use crate::store::{Level, Listener, StoreOptions};
+use crate::{Error, Result};
+
+/// A message's level: the store is working as it should.
+pub const BPL_LOG_INFO: u32 = 0;
+/// A message's level: the store works, but slower or with less to spare than it could.
+pub const BPL_LOG_WARNING: u32 = 1;
+
+/// Start from `BPL_STORE_OPTIONS_INIT`. A field left zero means its default.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct bpl_store_options {
+    /// The size of this struct.
+    pub size: usize,
+    /// The ceiling on all the store's memory: 8 MiB or more. Default 1 GiB, taken only as needed.
+    pub memory_bytes: u64,
+    /// The ceiling on what it occupies in `dirs`, all together: 32 segments or more. Default none.
+    pub capacity_bytes: u64,
+    /// The stripe unit of new files in `dirs`: a multiple of 4 KiB. Default 64 KiB.
+    pub stripe_bytes: u64,
+    /// The cold tier. It needs `capacity_bytes`.
+    pub cold_dirs: *const *const c_char,
+    /// How many `cold_dirs` there are.
+    pub cold_dir_count: usize,
+    /// The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
+    /// Default 1 MiB.
+    pub segment_bytes: u64,
+    /// The most files to keep open. Default a quarter of `RLIMIT_NOFILE`.
+    pub descriptor_budget: u64,
+    /// A lazy commit is durable within this time. Default 1,000.
+    pub flush_interval_ms: u32,
+    /// If not zero, the store starts no thread, and the host calls `bpl_store_maintain`.
+    pub no_threads: u32,
+    /// Receives lines for the host's log. The text is valid during the call. Both callbacks may be
+    /// called from any thread, several at once, and must not call Bedplate.
+    pub on_message:
+        Option<unsafe extern "C" fn(context: *mut c_void, level: u32, text: *const c_char)>,
+    /// Receives each failure in work that no call was waiting for.
+    pub on_background_error:
+        Option<unsafe extern "C" fn(context: *mut c_void, status: bpl_status, text: *const c_char)>,
+    /// Passed to both callbacks.
+    pub callback_context: *mut c_void,
+}
+
+const_assert_eq!(size_of::<bpl_store_options>(), 96);
+
+// SAFETY: integers and nullable pointers, with the two narrow fields side by side.
+unsafe impl SizedStruct for bpl_store_options {}
+
+impl bpl_store_options {
+    /// All but the directories and the access.
+    pub(super) fn for_store(&self) -> Result<StoreOptions> {
+        let defaults = StoreOptions::default();
+        let given = |value: u64| (value != 0).then_some(value);
+        ensure!(self.cold_dir_count == 0, Invalid, "this version has no cold tier");
+        let segment_bytes =
+            given(self.segment_bytes).map_or(Ok(defaults.segment_bytes), u32::try_from);
+        let has_callback = self.on_message.is_some() || self.on_background_error.is_some();
+        Ok(StoreOptions {
+            memory_bytes: given(self.memory_bytes).unwrap_or(defaults.memory_bytes),
+            capacity_bytes: given(self.capacity_bytes),
+            segment_bytes: segment_bytes.map_err(|_| {
+                error!(Invalid, "segment_bytes is {}, over 16 MiB", self.segment_bytes)
+            })?,
+            flush_interval: given(self.flush_interval_ms.into())
+                .map_or(defaults.flush_interval, Duration::from_millis),
+            background_threads: self.no_threads == 0,
+            descriptor_budget: given(self.descriptor_budget).map(|budget| budget as usize),
+            listener: has_callback.then(|| Arc::new(Callbacks(*self)) as Arc<dyn Listener>),
+            ..defaults
+        })
+    }
+}
+
+struct Callbacks(bpl_store_options);
+
+// SAFETY: only the callbacks and their context are used, which the host offers to any thread.
+unsafe impl Send for Callbacks {}
+// SAFETY: the header tells the host that they may be called from several threads at once.
+unsafe impl Sync for Callbacks {}
+
+fn terminated(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
+}
+
+impl Listener for Callbacks {
+    fn message(&self, level: Level, text: &str) {
+        let level = if level == Level::Info { BPL_LOG_INFO } else { BPL_LOG_WARNING };
+        if let Some(callback) = self.0.on_message {
+            // SAFETY: the host keeps its callback and context valid until the store is closed.
+            unsafe { callback(self.0.callback_context, level, terminated(text).as_ptr()) };
+        }
+    }
+
+    fn background_error(&self, error: &Error) {
+        let text = terminated(&error.to_string());
+        if let Some(callback) = self.0.on_background_error {
+            // SAFETY: the host keeps its callback and context valid until the store is closed.
+            unsafe { callback(self.0.callback_context, error.kind() as bpl_status, text.as_ptr()) };
+        }
+    }
+}
