@@ -53,10 +53,17 @@ stored=$(sed -n '$s/.* \([0-9]*\) stored already.*/\1/p' output)
 [ "$(stat -c '%a %y' tree/odd/1)" = "$(stat -c '%a %y' out/odd/1)" ] || fail "a mode or time was lost"
 [ "$("$archive" list "${drives[@]}" | wc -l)" = "$(find tree -mindepth 1 -printf . | wc -c)" ] ||
     fail "the list does not have a line for each entry"
-[ "${BEDPLATE_IO:-}" != blocking ] || grep -q 'io_uring: no' output || fail "BEDPLATE_IO was ignored"
+case ${BEDPLATE_IO:-} in
+uring) grep -q 'io_uring: yes' output ;;
+blocking) grep -q 'io_uring: no' output ;;
+esac || fail "the stats do not show the back end that was asked for"
 rm -r out
 
-# A later import catches up with a tree that shrank, and in which a file became a directory.
+# A later import catches up with a tree that shrank, in which a file became a directory, and in which
+# another changed but kept its size and time.
+touch -r tree/1-first/1000 time
+echo "other 1000" >tree/1-first/1000
+touch -r time tree/1-first/1000
 rm -r tree/odd/deep tree/odd/1
 mkdir tree/odd/1
 finish_and_compare changed

@@ -7,7 +7,8 @@
  * Each directory, file and symbolic link is one object, and their Seids follow a sorted walk of the
  * tree. A file's contents are a striped file whose key is that Seid. One transaction writes both, so
  * no crash leaves one without the other. The root object says where the entries end, and exists only
- * once an import has finished. Owners, hard links and special files are not kept. */
+ * once an import has finished. Adding or removing an entry renumbers those after it, which the next
+ * import copies again. Owners, hard links and special files are not kept. */
 #define _DEFAULT_SOURCE 1
 #include <bedplate.h>
 #include <ctype.h>
@@ -28,6 +29,7 @@ typedef struct entry {
     uint32_t depth, mode; /* the tree's own children have depth 1 */
     uint64_t size;
     int64_t modified_s, modified_ns;
+    uint64_t inode, changed_ns; /* tell a resumed import whether it is still the same file */
     char text[NAME_MAX + 1 + PATH_MAX]; /* its name, then a link's target, each terminated */
 } entry;
 
@@ -73,9 +75,12 @@ static void describe(const FTSENT *node, entry *item) {
     item->size = S_ISREG(status->st_mode) ? (uint64_t)status->st_size : 0;
     item->modified_s = status->st_mtim.tv_sec;
     item->modified_ns = status->st_mtim.tv_nsec;
+    item->inode = status->st_ino;
+    item->changed_ns = (uint64_t)status->st_ctim.tv_sec * 1000000000 + (uint64_t)status->st_ctim.tv_nsec;
     if (node->fts_namelen > NAME_MAX) errx(1, "%s: the name is too long", node->fts_path);
     char *target = stpcpy(item->text, node->fts_name) + 1;
-    if (S_ISLNK(item->mode) && readlink(node->fts_accpath, target, PATH_MAX - 1) < 0) err(1, "%s", node->fts_path);
+    if (S_ISLNK(item->mode) && readlink(node->fts_accpath, target, PATH_MAX - 1) < 0)
+        err(1, "%s", node->fts_path);
 }
 
 static void import_contents(bpl_txn *txn, bpl_seid seid, const FTSENT *node) {
@@ -98,7 +103,8 @@ static int is_stored(bpl_txn *txn, bpl_seid seid, const entry *item) {
 
 static int is_drive(const struct stat *directory, const struct stat *drive_status) {
     for (size_t drive = 0; drive < drive_count; drive++)
-        if (drive_status[drive].st_dev == directory->st_dev && drive_status[drive].st_ino == directory->st_ino) return 1;
+        if (drive_status[drive].st_dev == directory->st_dev && drive_status[drive].st_ino == directory->st_ino)
+            return 1;
     return 0;
 }
 
@@ -110,7 +116,8 @@ static int by_name(const FTSENT **left, const FTSENT **right) {
 static FTSENT *next_node(FTS *walk, const struct stat *drive_status) {
     for (FTSENT *node; errno = 0, (node = fts_read(walk));) {
         int kind = node->fts_info;
-        if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) errx(1, "%s: %s", node->fts_path, strerror(node->fts_errno));
+        if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS)
+            errx(1, "%s: %s", node->fts_path, strerror(node->fts_errno));
         if (kind == FTS_D && is_drive(node->fts_statp, drive_status)) fts_set(walk, node, FTS_SKIP);
         else if (kind == FTS_DP || node->fts_level == 0) continue;
         else if (kind == FTS_D || kind == FTS_F || kind == FTS_SL) return node;
@@ -171,8 +178,9 @@ static void import_tree(char *tree) {
 
     bpl_stats stats = BPL_STATS_INIT;
     check(bpl_store_stats(store, &stats));
-    printf("%u entries, %u stored already; io_uring: %s; direct I/O: %u of %u drives\n", seid - FIRST_ENTRY,
-           seid - FIRST_ENTRY - (unsigned)written, stats.uses_io_uring ? "yes" : "no", stats.direct_drives, stats.drives);
+    uint32_t entries = seid - FIRST_ENTRY;
+    printf("%u entries, %u stored already; io_uring: %s; direct I/O: %u of %u drives\n", entries,
+           entries - (uint32_t)written, stats.uses_io_uring ? "yes" : "no", stats.direct_drives, stats.drives);
 }
 
 /* ---- List and extract ---- */
@@ -246,7 +254,8 @@ static void extract_children(int directory, uint32_t depth) {
         if (made < 0) err(1, "%s", item.text);
         if (S_ISDIR(mode)) extract_children(made, depth + 1);
         else extract_contents(seid, made, item.text);
-        if (fchmod(made, mode & 0777) != 0 || futimens(made, times) != 0 || close(made) != 0) err(1, "entry %u", seid);
+        if (fchmod(made, mode & 0777) != 0 || futimens(made, times) != 0 || close(made) != 0)
+            err(1, "entry %u", seid);
     }
 }
 
