@@ -39,6 +39,13 @@
 #define BPL_CHECKED
 #endif
 
+/* Spares the shortest calls the jump through the procedure linkage table. */
+#if defined(__GNUC__) && __GNUC__ >= 6 && !defined(__clang__)
+#define BPL_DIRECT __attribute__((noplt))
+#else
+#define BPL_DIRECT
+#endif
+
 /* Sets `size` and zeroes the other fields, with no warning in either language. */
 #ifdef __cplusplus
 #define BPL_SIZED_INIT(type) ([] { type sized = type(); sized.size = sizeof sized; return sized; }())
@@ -769,13 +776,17 @@ void bpl_cache_close(struct bpl_cache *cache);
  * unless `flags` is `BPL_BUFFER_UNINIT`. `BPL_NO_MEMORY` if the system or the pool's limit refuses it;
  * `BPL_LIMIT` from 2^48 bytes.
  */
+BPL_DIRECT
 BPL_CHECKED
-bpl_status bpl_buffer_get(const struct bpl_pool *pool, size_t bytes, uint32_t flags, struct bpl_buffer **out);
+bpl_status bpl_buffer_get(const struct bpl_pool *pool,
+                          size_t bytes,
+                          uint32_t flags,
+                          struct bpl_buffer **out);
 
 /**
  * The buffer's first byte, valid until the buffer is returned. NULL for NULL.
  */
-void *bpl_buffer_data(struct bpl_buffer *buffer);
+BPL_DIRECT void *bpl_buffer_data(struct bpl_buffer *buffer);
 
 /**
  * How many bytes of the buffer may be used: at least what was asked for. 0 for NULL.
@@ -785,13 +796,13 @@ size_t bpl_buffer_capacity(const struct bpl_buffer *buffer);
 /**
  * Gives a buffer back, as `bpl_free` does.
  */
-void bpl_buffer_return(struct bpl_buffer *buffer);
+BPL_DIRECT void bpl_buffer_return(struct bpl_buffer *buffer);
 
 /**
  * At least `bytes`, which may be 0, at the pool's alignment and not zeroed. NULL on failure, with the
  * reason in `bpl_last_error`. Not for use in a signal handler, like `malloc`.
  */
-void *bpl_alloc(const struct bpl_pool *pool, size_t bytes);
+BPL_DIRECT void *bpl_alloc(const struct bpl_pool *pool, size_t bytes);
 
 /**
  * Makes `memory` hold `bytes`, keeping as much of its contents as fits. If it moves, the old pointer is
@@ -812,7 +823,7 @@ size_t bpl_usable_size(const void *memory);
  * counted in `bpl_pool_stats` and named in `bpl_last_error`. Two returns that race, or a return of
  * memory that has been handed out again, cannot be caught.
  */
-void bpl_free(void *memory);
+BPL_DIRECT void bpl_free(void *memory);
 
 /**
  * Fills `out` with `count` pointers as from `bpl_alloc`. It gets all of them, or fails as
@@ -829,13 +840,13 @@ void bpl_free_batch(void *const *memories, size_t count);
 /**
  * As `bpl_alloc`, from an explicit cache in place of the thread's.
  */
-void *bpl_cache_alloc(struct bpl_cache *cache, size_t bytes);
+BPL_DIRECT void *bpl_cache_alloc(struct bpl_cache *cache, size_t bytes);
 
 /**
  * As `bpl_free`, and takes any pool's memory. What came from `cache` goes back to it with no atomic
  * operation. With NULL for `cache` this is `bpl_free`.
  */
-void bpl_cache_free(struct bpl_cache *cache, void *memory);
+BPL_DIRECT void bpl_cache_free(struct bpl_cache *cache, void *memory);
 
 /**
  * The name of a status, such as "BPL_BUSY", or "unknown status". Never NULL; never to be freed.

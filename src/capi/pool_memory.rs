@@ -21,6 +21,7 @@ pub struct bpl_buffer;
 /// A buffer of at least `bytes`, which may be 0, at the pool's alignment. It is zeroed to its capacity
 /// unless `flags` is `BPL_BUFFER_UNINIT`. `BPL_NO_MEMORY` if the system or the pool's limit refuses it;
 /// `BPL_LIMIT` from 2^48 bytes.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_buffer_get(
     pool: Option<&'static bpl_pool>,
@@ -57,6 +58,7 @@ extern "C" fn get_slowly(
 }
 
 /// The buffer's first byte, valid until the buffer is returned. NULL for NULL.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_buffer_data(buffer: *mut bpl_buffer) -> *mut c_void {
     buffer.cast()
@@ -70,6 +72,7 @@ pub unsafe extern "C" fn bpl_buffer_capacity(buffer: *const bpl_buffer) -> usize
 }
 
 /// Gives a buffer back, as `bpl_free` does.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_buffer_return(buffer: *mut bpl_buffer) {
     // SAFETY: a buffer's handle is its memory's address.
@@ -78,6 +81,7 @@ pub unsafe extern "C" fn bpl_buffer_return(buffer: *mut bpl_buffer) {
 
 /// At least `bytes`, which may be 0, at the pool's alignment and not zeroed. NULL on failure, with the
 /// reason in `bpl_last_error`. Not for use in a signal handler, like `malloc`.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_alloc(pool: Option<&'static bpl_pool>, bytes: usize) -> *mut c_void {
     match bpl_pool::central(pool).and_then(|central| raw::try_alloc(central, None, bytes)) {
@@ -119,6 +123,7 @@ pub unsafe extern "C" fn bpl_usable_size(memory: *const c_void) -> usize {
 /// A second return of memory that is still idle, or a pointer that is no pool's, changes nothing: it is
 /// counted in `bpl_pool_stats` and named in `bpl_last_error`. Two returns that race, or a return of
 /// memory that has been handed out again, cannot be caught.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_free(memory: *mut c_void) {
     // SAFETY: the caller gives the memory up.
@@ -183,6 +188,7 @@ pub unsafe extern "C" fn bpl_free_batch(memories: *const *mut c_void, count: usi
 }
 
 /// As `bpl_alloc`, from an explicit cache in place of the thread's.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_cache_alloc(cache: Option<&mut bpl_cache>, bytes: usize) -> *mut c_void {
     let shard = cache.as_ref().map(|cache| cache.0.shard);
@@ -202,6 +208,7 @@ extern "C" fn cache_alloc_slowly(cache: Option<&mut bpl_cache>, bytes: usize) ->
 
 /// As `bpl_free`, and takes any pool's memory. What came from `cache` goes back to it with no atomic
 /// operation. With NULL for `cache` this is `bpl_free`.
+/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_cache_free(cache: Option<&mut bpl_cache>, memory: *mut c_void) {
     // SAFETY: the caller gives the memory up.

@@ -75,7 +75,7 @@ impl Heap {
 
     /// Past this, cached buffers are merged for other classes before the pool grows.
     fn proportionate_bytes(&self) -> usize {
-        self.peak_held_bytes + self.peak_held_bytes / 6 + (4 << 20)
+        self.peak_held_bytes + self.peak_held_bytes / 4 + (6 << 20)
     }
 
     /// Past this, the pool gives back as many scattered pages as it takes. Classes round sizes up by

@@ -29,6 +29,20 @@ impl Class {
         Self((step_shift as usize - 4) * 4 + (last >> step_shift))
     }
 
+    /// As `reaching`, for a small class only, in a third of the instructions.
+    #[inline(always)]
+    pub fn small_reaching(last: usize) -> Option<Self> {
+        static INDICES: [u8; MAX_SMALL_BYTES / MIN_ALIGNMENT] = {
+            let (mut indices, mut step) = ([0; MAX_SMALL_BYTES / MIN_ALIGNMENT], 0);
+            while step < indices.len() {
+                indices[step] = Class::reaching(step * MIN_ALIGNMENT).0 as u8;
+                step += 1;
+            }
+            indices
+        };
+        INDICES.get(last / MIN_ALIGNMENT).map(|&index| Self(usize::from(index)))
+    }
+
     /// The smallest class that holds `bytes`, which is not zero.
     #[inline(always)]
     pub const fn holding(bytes: usize) -> Self {

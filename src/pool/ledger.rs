@@ -13,8 +13,9 @@ use super::slabs::Slabs;
 use super::stack::Stack;
 
 /// A refill brings about this much, in at most `MAX_BATCH` buffers.
-const BATCH_BYTES: usize = 256 << 10;
-const MAX_BATCH: usize = 64;
+const BATCH_BYTES: usize = 64 << 10;
+const SHARED_BATCH_BYTES: usize = 512 << 10;
+const MAX_BATCH: usize = 128;
 /// A shard that the budget has refused this often looks for one that has more than its share.
 const REFUSALS_BEFORE_REBALANCE: usize = 256;
 
@@ -114,8 +115,9 @@ impl Locked {
     /// Fills an empty local stack with at least one buffer, and at most one more than its quota.
     fn refill(&mut self, origin: Origin, growth: Growth) -> Result<(), Shortage> {
         let (class, inbox) = (origin.class(), self.shard.inbox(origin.class()));
-        let batch = (BATCH_BYTES / class.bytes()).clamp(1, MAX_BATCH);
         let quota = self.ledger.shares.quota(class);
+        let batch_bytes = if quota.shared { SHARED_BATCH_BYTES } else { BATCH_BYTES };
+        let batch = (batch_bytes / class.bytes()).clamp(1, MAX_BATCH);
         let knocked = inbox.take_knock();
         if knocked || quota.limit < batch {
             self.grow(class, quota.shared || knocked);

@@ -25,6 +25,7 @@ mod handles;
 mod heap;
 mod ladder;
 mod ledger;
+mod lock;
 mod mapping;
 mod options;
 mod origin;

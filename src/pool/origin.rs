@@ -1,11 +1,11 @@
-//! What a page's record says. Its low three bits are a tag.
+//! What a page's record says. Its low four bits are a tag, of which at most one is set.
 //!
 //! | Tag | The page is | The other bits are |
 //! |---|---|---|
 //! | 0 | the start of an idle buffer, or of nothing | the stack below that buffer |
 //! | 1 | the start of a buffer that is held | its origin |
-//! | 2, 3 | part of a slab | the origin of all its buffers |
-//! | 4 | either end of a free run | the run's index in the heap |
+//! | 2, 4 | part of a slab | the origin of all its buffers |
+//! | 8 | either end of a free run | the run's index in the heap |
 #![allow(unsafe_code)]
 
 use std::ptr;
@@ -16,9 +16,8 @@ use super::region::Address;
 use super::shard::{Bucket, Shard};
 use super::stack::Links;
 
-pub const TAG_BITS: u32 = 3;
-pub const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
-pub const FREE_RUN_TAG: u64 = 4;
+pub const TAG_BITS: u32 = 4;
+pub const FREE_RUN_TAG: u64 = 8;
 
 /// Where a buffer goes back to: the address of a bucket, tagged with how its buffers are linked.
 /// A shard's buckets lie within its alignment, so the one word gives the shard and the class too.
@@ -38,16 +37,23 @@ impl Origin {
     /// The origin of what lies at `address`. Only for a slab does that leave open whether it is held.
     #[inline(always)]
     pub fn of(address: Address) -> Option<Self> {
-        let word = address.record().load(Relaxed);
-        let tagged = |links| Self::tagged(word, links);
-        tagged(Links::Page).or(tagged(Links::Inline)).or(tagged(Links::Sector))
+        Self::dispatch(address.record().load(Relaxed), |origin| origin)
     }
 
-    /// `word` is a record or a bucket's gate, where only [`Origin::word`] puts the tag of `links`.
-    /// The fast paths ask for each kind in turn, so that each gets code of its own.
+    /// Passes on the origin in a record or a bucket's gate, where only [`Origin::word`] puts these
+    /// tags. `then` is compiled once for each kind of link, with whole pages on the straightest path.
     #[inline(always)]
-    pub fn tagged(word: u64, links: Links) -> Option<Self> {
-        (word & TAG_MASK == links as u64).then_some(Self { word, links })
+    pub fn dispatch<T>(word: u64, then: impl FnOnce(Self) -> T) -> Option<T> {
+        let is = |links| word & links as u64 != 0;
+        if is(Links::Page) {
+            return Some(then(Self { word, links: Links::Page }));
+        }
+        less_likely();
+        if is(Links::Inline) {
+            return Some(then(Self { word, links: Links::Inline }));
+        }
+        less_likely();
+        if is(Links::Sector) { Some(then(Self { word, links: Links::Sector })) } else { None }
     }
 
     #[inline(always)]
@@ -78,3 +84,8 @@ impl Origin {
         unsafe { &*ptr::with_exposed_provenance((self.word - self.links as u64) as usize) }
     }
 }
+
+/// Has the compiler lay the caller's branch out of line.
+#[cold]
+#[inline(always)]
+pub fn less_likely() {}

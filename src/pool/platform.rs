@@ -4,28 +4,17 @@
 use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
-pub use std::sync::MutexGuard as Guard;
 use std::sync::atomic::Ordering::Relaxed;
 pub use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 pub use std::thread::yield_now;
 
 use rustix::thread::{MembarrierCommand, MembarrierQuery, membarrier, membarrier_query};
 
+pub use super::lock::{Guard, Lock};
 use super::registry::Registry;
 pub use super::thread_word::{set_thread_word, thread_word};
 use super::{owner, stack};
-
-/// The standard mutex: unlike `parking_lot`'s, it has no shared queue that a fork could leave locked.
-#[derive(Default)]
-pub struct Lock<T>(Mutex<T>);
-
-impl<T> Lock<T> {
-    #[inline(always)]
-    pub fn lock(&self) -> Guard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 pub fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))

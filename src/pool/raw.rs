@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::bypass::Bypass;
 use super::central::{Central, MAX_BYTES};
 use super::guard::{Guarded, TRAILER_BYTES};
-use super::ladder::{Class, MAX_POOLED_BYTES, MAX_SMALL_BYTES, PAGE_BYTES};
+use super::ladder::{Class, MAX_POOLED_BYTES, PAGE_BYTES};
 use super::origin::Origin;
 use super::region::Address;
 use super::shard::Shard;
@@ -29,12 +29,8 @@ fn caller(cache: Cache) -> usize {
 
 #[inline(always)]
 pub fn try_alloc(central: &Central, cache: Cache, bytes: usize) -> Option<NonNull<u8>> {
-    let last = bytes.wrapping_sub(1) | central.alignment_mask();
-    if last >= MAX_SMALL_BYTES {
-        return None;
-    }
-    let shard = cache.or_else(|| owner::fast_shard(central))?;
-    shard.pop(Class::reaching(last)).map(Address::pointer)
+    let class = Class::small_reaching(bytes.wrapping_sub(1) | central.alignment_mask())?;
+    cache.or_else(|| owner::fast_shard(central))?.pop(class).map(Address::pointer)
 }
 
 #[inline(always)]
@@ -102,15 +98,8 @@ fn alloc_watched(central: &'static Central, cache: Cache, bytes: usize) -> Resul
 pub unsafe fn try_free(cache: Cache, memory: *mut u8) -> bool {
     let Some(buffer) = Address::find_plain(memory.addr()) else { return memory.is_null() };
     let word = buffer.record().load(Relaxed);
-    if let Some(origin) = Origin::tagged(word, Links::Inline) {
-        Shard::push(origin, buffer, caller(cache))
-    } else if let Some(origin) = Origin::tagged(word, Links::Page) {
-        Shard::push(origin, buffer, caller(cache))
-    } else if let Some(origin) = Origin::tagged(word, Links::Sector) {
-        Shard::push(origin, buffer, caller(cache))
-    } else {
-        false
-    }
+    let pushed = Origin::dispatch(word, #[inline(always)] |origin| Shard::push(origin, buffer, caller(cache)));
+    pushed == Some(true)
 }
 
 /// Takes a buffer back. An idle one, or memory that is no pool's, is refused and counted.

@@ -40,7 +40,9 @@ struct Table {
     covered_bytes: usize,
 }
 
-const RECORDS: Table = Table { offset: 0, entry_bytes: 8, covered_bytes: PAGE_BYTES };
+/// The offset keeps the first buffers' records from sharing their low 12 bits with those buffers or
+/// with a shard's buckets. The processor would take each load for one that overlaps an earlier store.
+const RECORDS: Table = Table { offset: 0xb00, entry_bytes: 8, covered_bytes: PAGE_BYTES };
 const SLABS: Table = Table { offset: 256 << 10, entry_bytes: 4, covered_bytes: PAGE_BYTES };
 const SECTORS: Table = Table { offset: 1 << 20, entry_bytes: 8, covered_bytes: SECTOR_BYTES };
 
@@ -121,46 +123,49 @@ impl Address {
         self.get() - self.offset()
     }
 
-    /// `T` is an atomic integer, and `offset` is aligned for it.
+    /// This place's entry in a table, or the one `distance` entries away. `T` is an atomic integer.
     #[inline(always)]
-    fn atomic<T>(self, offset: usize) -> &'static T {
-        debug_assert!(offset < REGION_BYTES && offset.is_multiple_of(size_of::<T>()));
-        // SAFETY: the whole region is mapped, and any bytes make an integer.
-        unsafe { &*ptr::with_exposed_provenance(self.base() + offset) }
+    fn entry<T>(self, table: Table, distance: isize) -> &'static T {
+        debug_assert_eq!(size_of::<T>(), table.entry_bytes);
+        let entries = ptr::with_exposed_provenance::<T>(self.base()).wrapping_byte_add(table.offset);
+        // SAFETY: the whole region is mapped, each table has room to spare at both ends, and any
+        // bytes make an integer.
+        unsafe { &*entries.add(self.offset() / table.covered_bytes).offset(distance) }
     }
 
     #[inline(always)]
     pub fn record(self) -> &'static AtomicU64 {
-        self.record_at(0)
+        self.entry(RECORDS, 0)
     }
 
-    /// The record of the page `bytes` away. One page past either end of the buffers has one too.
+    /// The record of the page `bytes` away, which is at most one page past either end of the buffers.
     #[inline(always)]
     pub fn record_at(self, bytes: isize) -> &'static AtomicU64 {
-        self.atomic(RECORDS.entry(self.offset().wrapping_add_signed(bytes)))
+        debug_assert!(self.offset().wrapping_add_signed(bytes) <= REGION_BYTES);
+        self.entry(RECORDS, bytes >> PAGE_BYTES.ilog2())
     }
 
     pub fn slab_index(self) -> &'static AtomicU32 {
-        self.atomic(SLABS.entry(self.offset()))
+        self.entry(SLABS, 0)
     }
 
     #[inline(always)]
     pub fn sector_record(self) -> &'static AtomicU64 {
-        self.atomic(SECTORS.entry(self.offset()))
+        self.entry(SECTORS, 0)
     }
 
     /// The first two words of a buffer that its holder has given up.
     #[inline(always)]
     pub fn words(self) -> &'static [AtomicU64; 2] {
-        self.atomic(self.offset())
+        // SAFETY: a buffer is mapped, aligned to 16 and at least that long.
+        unsafe { self.pointer().cast().as_ref() }
     }
 
     /// The pool that owns the region.
     #[inline(always)]
     pub fn central(self) -> &'static Central {
-        let word = self.atomic::<AtomicU64>(0).load(Relaxed);
-        // SAFETY: `Region::new` stored a `&'static Central` in the tables' own first record.
-        unsafe { &*ptr::with_exposed_provenance(word as usize) }
+        // SAFETY: `Region::new` stored this in the region's first word, which nothing else uses.
+        unsafe { *ptr::with_exposed_provenance(self.base()) }
     }
 }
 
@@ -179,8 +184,8 @@ impl Region {
         let index = mapping.start() / REGION_BYTES;
         ensure!((1..MAP_LEN).contains(&index), NoMemory, "the system mapped memory out of reach");
         mapping.advise_huge(0, REGION_BYTES, false);
-        let owner = ptr::from_ref(central).expose_provenance();
-        Address::known(mapping.start()).record().store(owner as u64, Relaxed);
+        // SAFETY: the mapping is new, and the first table starts after this word.
+        unsafe { *ptr::with_exposed_provenance_mut(mapping.start()) = central };
         let region = Self { mapping, clean_bytes: [HUGE_PAGE_BYTES; _], advised: 0 };
         sanitizers::adopt(region.first().get(), CAPACITY_BYTES);
         sanitizers::forbid(region.first().get(), CAPACITY_BYTES);

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ladder::{Class, PAGE_BYTES};
-use super::origin::{FREE_RUN_TAG, TAG_BITS, TAG_MASK};
+use super::origin::{FREE_RUN_TAG, TAG_BITS};
 use super::region::Address;
 
 const BINS: usize = u64::BITS as usize;
@@ -176,7 +176,7 @@ impl Runs {
     #[inline(always)]
     fn marked(record: &AtomicU64) -> Option<RunId> {
         let word = record.load(Relaxed);
-        (word & TAG_MASK == FREE_RUN_TAG).then_some(RunId((word >> TAG_BITS) as u32))
+        (word & FREE_RUN_TAG != 0).then_some(RunId((word >> TAG_BITS) as u32))
     }
 
     #[inline(always)]

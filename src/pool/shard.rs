@@ -13,10 +13,10 @@ use std::sync::atomic::compiler_fence;
 use super::central::Central;
 use super::ladder::{CLASSES, Class, SMALL_CLASSES};
 use super::ledger::Ledger;
-use super::origin::Origin;
+use super::origin::{Origin, less_likely};
 use super::platform::{self, AtomicBool, AtomicU64, AtomicUsize, Lock};
 use super::region::Address;
-use super::stack::{Links, Stack};
+use super::stack::Stack;
 
 /// As an owner: none. No thread's word is ever this.
 pub const NOBODY: usize = usize::MAX;
@@ -183,16 +183,11 @@ impl Shard {
     /// The owner's fast get.
     #[inline(always)]
     pub fn pop(&self, class: Class) -> Option<Address> {
-        let bucket = self.bucket(class);
+        // The remainder changes nothing, and spares the check that would give this path a stack frame.
+        let bucket = &self.buckets[class.index() % SMALL_CLASSES.next_power_of_two()];
         self.enter();
         let gate = bucket.gate.load(Relaxed);
-        let buffer = if let Some(origin) = Origin::tagged(gate, Links::Inline) {
-            bucket.pop(origin)
-        } else if let Some(origin) = Origin::tagged(gate, Links::Page) {
-            bucket.pop(origin)
-        } else {
-            Origin::tagged(gate, Links::Sector).and_then(|origin| bucket.pop(origin))
-        };
+        let buffer = Origin::dispatch(gate, #[inline(always)] |origin| bucket.pop(origin)).flatten();
         self.busy.store(false, Release);
         buffer
     }
@@ -202,9 +197,11 @@ impl Shard {
     pub fn push(origin: Origin, buffer: Address, caller: usize) -> bool {
         let (shard, bucket) = (origin.shard(), origin.bucket());
         if !origin.is_held(buffer) {
+            less_likely();
             return false;
         }
         if shard.owner() != caller {
+            less_likely();
             let inbox = shard.inboxes.get(origin.class().index());
             return inbox.is_some_and(|inbox| inbox.push(origin, buffer));
         }
@@ -214,6 +211,8 @@ impl Shard {
         if fits {
             stack.push(buffer, origin.links());
             bucket.set_local(stack);
+        } else {
+            less_likely();
         }
         shard.busy.store(false, Release);
         fits

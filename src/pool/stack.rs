@@ -32,7 +32,7 @@ pub enum Links {
     /// In the first word, with the idle mark in the second. Only below an alignment of 512.
     Inline = 2,
     /// In the record of the first sector.
-    Sector = 3,
+    Sector = 4,
 }
 
 impl Links {
