@@ -58,7 +58,6 @@ extern "C" fn get_slowly(
 }
 
 /// The buffer's first byte, valid until the buffer is returned. NULL for NULL.
-/// cbindgen:prefix=BPL_DIRECT
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_buffer_data(buffer: *mut bpl_buffer) -> *mut c_void {
     buffer.cast()

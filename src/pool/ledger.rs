@@ -7,15 +7,20 @@ use super::ladder::Class;
 use super::origin::Origin;
 use super::platform::Guard;
 use super::region::Address;
-use super::shard::Shard;
+use super::shard::{NOBODY, Shard};
 use super::shares::{Quota, Shares};
 use super::slabs::Slabs;
-use super::stack::Stack;
+use super::stack::{Links, Stack};
 
 /// A refill brings about this much, in at most `MAX_BATCH` buffers.
 const BATCH_BYTES: usize = 64 << 10;
-const SHARED_BATCH_BYTES: usize = 512 << 10;
-const MAX_BATCH: usize = 128;
+const MAX_BATCH: usize = 512;
+/// Classes that other threads return share this much among their refills, in place of `BATCH_BYTES`.
+const SHARED_BATCHES_BYTES: usize = 4 << 20;
+/// Up to this size, several buffers have their records in one cache line.
+const MAX_DENSE_BYTES: usize = 16 << 10;
+/// A thread with no more classes than this keeps them all in order: see `refill`.
+const MAX_ORDERED_CLASSES: usize = 4;
 /// A shard that the budget has refused this often looks for one that has more than its share.
 const REFUSALS_BEFORE_REBALANCE: usize = 256;
 
@@ -85,11 +90,11 @@ impl Locked {
 
     /// Gives up every buffer and all of its lease, and seals its inboxes.
     pub fn drain(&mut self) {
-        for class in Class::small() {
-            if self.ledger.shares.quota(class) != Quota::default() {
-                self.shrink(class, Quota::default());
-            }
-        }
+        let shares = std::mem::take(&mut self.ledger.shares);
+        self.shard.central.small_slice.give(shares.total_bytes());
+        Class::small()
+            .filter(|&class| shares.quota(class).limit > 0)
+            .for_each(|class| self.enforce(class));
     }
 
     /// Empties its stacks without walking them, so that their buffers are lost.
@@ -104,7 +109,9 @@ impl Locked {
     pub fn spill(&mut self, origin: Origin, mut buffers: Stack) {
         let (central, class) = (self.shard.central, origin.class());
         if buffers == Stack::EMPTY {
-        } else if class.is_paged() {
+            return;
+        }
+        if class.is_paged() {
             central.depot.push(central, self.shard.home_stripe, class, &mut buffers);
             central.give_to_heap(class, buffers);
         } else {
@@ -112,11 +119,14 @@ impl Locked {
         }
     }
 
-    /// Fills an empty local stack with at least one buffer, and at most one more than its quota.
+    /// Fills an empty local stack with at least one buffer, and otherwise within its quota.
     fn refill(&mut self, origin: Origin, growth: Growth) -> Result<(), Shortage> {
         let (class, inbox) = (origin.class(), self.shard.inbox(origin.class()));
         let quota = self.ledger.shares.quota(class);
-        let batch_bytes = if quota.shared { SHARED_BATCH_BYTES } else { BATCH_BYTES };
+        let batch_bytes = match quota.shared {
+            true => self.ledger.shares.fair_bytes(class, SHARED_BATCHES_BYTES),
+            false => BATCH_BYTES,
+        };
         let batch = (batch_bytes / class.bytes()).clamp(1, MAX_BATCH);
         let knocked = inbox.take_knock();
         if knocked || quota.limit < batch {
@@ -126,6 +136,13 @@ impl Locked {
         let mut stack = origin.bucket().local();
         if stack == Stack::EMPTY && quota.inbox_limit() > 0 {
             stack = inbox.claim(quota.inbox_limit());
+            // Turned over, they go out in the order that they came back. Otherwise each lap would
+            // shuffle them, and each record would be a cache miss. Among many classes those misses
+            // overlap, which is faster than this walk unless records share cache lines.
+            let streams = self.ledger.shares.active_count() <= MAX_ORDERED_CLASSES;
+            if origin.links() != Links::Inline && (streams || class.bytes() <= MAX_DENSE_BYTES) {
+                std::mem::take(&mut stack).pour(&mut stack, usize::MAX, origin.links());
+            }
         }
         // Topping up a thin claim puts more buffers in circulation, so later claims are fatter and
         // the two threads seldom meet on the inbox's cache line.
@@ -167,7 +184,7 @@ impl Locked {
         let doubled = Quota { limit: (2 * old.limit).clamp(1, Stack::MAX_DEPTH), shared };
         let mut cap_bytes = central.thread_cap_bytes();
         // Closing sets its flag and then takes this lock, so no quota outlives the drain.
-        if cap_bytes == 0 || central.is_closed() || self.shard.owner() == super::shard::NOBODY {
+        if cap_bytes == 0 || central.is_closed() || self.shard.owner() == NOBODY {
             return;
         }
         let slice = &central.small_slice;
@@ -203,13 +220,6 @@ impl Locked {
         if self.ledger.shares.quota(class) != old {
             self.enforce(class);
         }
-    }
-
-    fn shrink(&mut self, class: Class, quota: Quota) {
-        let old = self.ledger.shares.quota(class);
-        self.ledger.shares.set(class, quota);
-        self.shard.central.small_slice.give(old.bytes(class) - quota.bytes(class));
-        self.enforce(class);
     }
 
     /// Makes a class's stacks follow its quota, and spills what no longer fits.

@@ -9,7 +9,7 @@
 //! 1. A buffer is held, or on exactly one stack, or part of a free run, and its marks say which.
 //! 2. Every idle byte in a shard, the depot or the heap is covered by a lease on the `budget`.
 //! 3. Only a shard's owner touches its local stacks, but for the protocol in `shard`.
-//! 4. A class with no quota has an empty local stack and a sealed inbox.
+//! 4. A class with no quota has a closed, empty bucket and a sealed inbox.
 //! 5. Slots and shards are never freed. A slot is reused only once its pool has closed and has all
 //!    its buffers back, so whoever holds a buffer may use its pool.
 //!

@@ -4,9 +4,9 @@
 use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 pub use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::LazyLock;
 pub use std::thread::yield_now;
 
 use rustix::thread::{MembarrierCommand, MembarrierQuery, membarrier, membarrier_query};

@@ -98,7 +98,11 @@ fn alloc_watched(central: &'static Central, cache: Cache, bytes: usize) -> Resul
 pub unsafe fn try_free(cache: Cache, memory: *mut u8) -> bool {
     let Some(buffer) = Address::find_plain(memory.addr()) else { return memory.is_null() };
     let word = buffer.record().load(Relaxed);
-    let pushed = Origin::dispatch(word, #[inline(always)] |origin| Shard::push(origin, buffer, caller(cache)));
+    let pushed = Origin::dispatch(
+        word,
+        #[inline(always)]
+        |origin| Shard::push(origin, buffer, caller(cache)),
+    );
     pushed == Some(true)
 }
 
@@ -181,6 +185,7 @@ unsafe fn free_watched_or_bypass(cache: Cache, memory: NonNull<u8>) -> Result<()
 
 /// The origin of a held buffer, for an address that may lie anywhere in a region.
 fn checked_origin(buffer: Address) -> Option<Origin> {
+    let _quiet = sanitizers::quiet();
     let origin = Origin::of(buffer)?;
     let is_start = match origin.links() {
         Links::Page => buffer.get().is_multiple_of(PAGE_BYTES),
@@ -239,9 +244,9 @@ pub unsafe fn realloc(
     bytes: usize,
 ) -> Result<NonNull<u8>> {
     let start = memory.addr().get();
-    let is_idle = |buffer| (sanitizers::quiet(), held_origin(buffer).is_none()).1;
-    if let Some(buffer) = Address::find(start).filter(|&buffer| is_idle(buffer)) {
-        return Err(refuse(buffer));
+    if let Some(buffer) = Address::find(start) {
+        let origin = if buffer.central().is_watched() { checked_origin } else { held_origin };
+        origin(buffer).ok_or_else(|| refuse(buffer))?;
     }
     // SAFETY: the contract is the same.
     let (Some((home, _)), Some(old_bytes)) = (describe(start), unsafe { usable_bytes(memory) })

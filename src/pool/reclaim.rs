@@ -116,7 +116,6 @@ impl Central {
         let mut locked = shard.lock();
         shard.set_owner(NOBODY);
         locked.drain();
-        shard.close_buckets();
         shards.unowned.push(shard);
     }
 
@@ -142,7 +141,6 @@ impl Central {
         for locked in &mut chosen {
             locked.shard.wait_for_owner();
             locked.drain();
-            locked.shard.close_buckets();
         }
     }
 

@@ -127,7 +127,8 @@ impl Address {
     #[inline(always)]
     fn entry<T>(self, table: Table, distance: isize) -> &'static T {
         debug_assert_eq!(size_of::<T>(), table.entry_bytes);
-        let entries = ptr::with_exposed_provenance::<T>(self.base()).wrapping_byte_add(table.offset);
+        let entries =
+            ptr::with_exposed_provenance::<T>(self.base()).wrapping_byte_add(table.offset);
         // SAFETY: the whole region is mapped, each table has room to spare at both ends, and any
         // bytes make an integer.
         unsafe { &*entries.add(self.offset() / table.covered_bytes).offset(distance) }

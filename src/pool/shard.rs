@@ -43,10 +43,10 @@ impl Bucket {
         self.local.store(stack.word(), Relaxed);
     }
 
-    /// Lets the fast paths keep up to `limit` buffers.
+    /// Lets the fast paths keep up to `limit` buffers. With none, the bucket is closed.
     pub fn open(&self, origin: Origin, limit: usize) {
         self.ceiling.store(Stack::ceiling(limit), Relaxed);
-        self.gate.store(origin.word(), Relaxed);
+        self.gate.store(if limit == 0 { 0 } else { origin.word() }, Relaxed);
     }
 
     #[inline(always)]
@@ -187,7 +187,12 @@ impl Shard {
         let bucket = &self.buckets[class.index() % SMALL_CLASSES.next_power_of_two()];
         self.enter();
         let gate = bucket.gate.load(Relaxed);
-        let buffer = Origin::dispatch(gate, #[inline(always)] |origin| bucket.pop(origin)).flatten();
+        let buffer = Origin::dispatch(
+            gate,
+            #[inline(always)]
+            |origin| bucket.pop(origin),
+        )
+        .flatten();
         self.busy.store(false, Release);
         buffer
     }

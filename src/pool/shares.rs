@@ -50,6 +50,11 @@ impl Shares {
         self.total_bytes
     }
 
+    /// How many classes have a quota.
+    pub fn active_count(&self) -> usize {
+        self.active_count
+    }
+
     pub fn set(&mut self, class: Class, quota: Quota) {
         let old = std::mem::replace(&mut self.quotas[class.index()], quota);
         self.total_bytes = self.total_bytes - old.bytes(class) + quota.bytes(class);

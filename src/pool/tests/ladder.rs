@@ -8,6 +8,9 @@ fn each_class_is_the_smallest_that_holds_its_sizes() {
     for class in Class::all() {
         assert_eq!(Class::holding(below + 1), class);
         assert_eq!(Class::holding(class.bytes()), class);
+        for last in [below, class.bytes() - 1] {
+            assert_eq!(Class::small_reaching(last), class.is_small().then_some(class));
+        }
         assert_eq!(Class::within(class.bytes()), class);
         assert_eq!(Class::within(class.bytes() + 15), class);
         assert!(class.bytes() - below <= (below / 4).max(16));
