@@ -23,7 +23,7 @@ static void be_the_child(unsigned char *inherited) {
     memset(inherited, 0, 8 * KIB);
     bpl_free(inherited);
     bpl_free_batch(exchange, COUNT_OF(exchange));
-    CHECK_EQ(stats_of(pool).cache_count, 1);
+    CHECK(stats_of(pool).cache_count <= 1);
     bpl_pool *fresh = open_pool(0, 0, 0);
     for (size_t index = 0; index < 4; index++) {
         unsigned char *first = alloc_filled(pool, sizes[index], 1), *second = alloc_filled(pool, sizes[index], 2);

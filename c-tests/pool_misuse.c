@@ -30,10 +30,11 @@ static void return_foreign_memory(void) {
     bpl_pool *pool = open_pool(0, 0, 0);
     long on_stack = 0;
     void *from_malloc = malloc(100), *unmapped = bpl_alloc(pool, 17 * MIB);
+    uint64_t count_before = stats_of(pool).foreign_return_count;
     bpl_free(unmapped);
     void *foreign[] = {&on_stack, from_malloc, unmapped, (void *)16, (void *)UINTPTR_MAX};
     bpl_free_batch(foreign, COUNT_OF(foreign));
-    CHECK_EQ(stats_of(pool).foreign_return_count, COUNT_OF(foreign));
+    CHECK_EQ(stats_of(pool).foreign_return_count - count_before, COUNT_OF(foreign));
     CHECK_EQ(bpl_usable_size(&on_stack), 0);
     free(from_malloc);
     close_pool(pool);

@@ -46,6 +46,18 @@
 #define BPL_DIRECT
 #endif
 
+/* A buffer's handle is its first byte's address, so an optimising compiler need make no call. */
+#if defined(__GNUC__)
+struct bpl_buffer;
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl_buffer *buffer) { return buffer; }
+#ifdef __cplusplus
+}
+#endif
+#endif
+
 /* Sets `size` and zeroes the other fields, with no warning in either language. */
 #ifdef __cplusplus
 #define BPL_SIZED_INIT(type) ([] { type sized = type(); sized.size = sizeof sized; return sized; }())
@@ -279,7 +291,7 @@ typedef struct bpl_pool_stats {
      */
     uint64_t leased_bytes;
     /**
-     * Threads and explicit caches that have a cache in the pool, even an empty one.
+     * Threads and explicit caches that have a part of the budget.
      */
     uint64_t cache_count;
     /**
@@ -746,25 +758,25 @@ bpl_status bpl_pool_open(const struct bpl_pool_options *options, struct bpl_pool
 /**
  * Gives all idle memory back to the system, from every thread's cache too. Others may be using the pool.
  */
-void bpl_pool_trim(const struct bpl_pool *pool);
+void bpl_pool_trim(struct bpl_pool *pool);
 
 /**
  * Fills `out`, whose `size` must be set. It visits every cache, and costs gets and returns nothing.
  */
 BPL_CHECKED
-bpl_status bpl_pool_get_stats(const struct bpl_pool *pool, struct bpl_pool_stats *out);
+bpl_status bpl_pool_get_stats(struct bpl_pool *pool, struct bpl_pool_stats *out);
 
 /**
  * Ends the handle, and gives idle memory back to the system. No other call on this handle may be
  * running, but returns may be. Memory that is still out stays valid, and may be given back later.
  */
-void bpl_pool_close(const struct bpl_pool *pool);
+void bpl_pool_close(struct bpl_pool *pool);
 
 /**
  * Opens an explicit cache. It keeps the pool working until it is closed, even past `bpl_pool_close`.
  */
 BPL_CHECKED
-bpl_status bpl_cache_open(const struct bpl_pool *pool, struct bpl_cache **out);
+bpl_status bpl_cache_open(struct bpl_pool *pool, struct bpl_cache **out);
 
 /**
  * Ends the handle, and passes its idle memory to the pool. Memory that is still out stays valid.
@@ -778,7 +790,7 @@ void bpl_cache_close(struct bpl_cache *cache);
  */
 BPL_DIRECT
 BPL_CHECKED
-bpl_status bpl_buffer_get(const struct bpl_pool *pool,
+bpl_status bpl_buffer_get(struct bpl_pool *pool,
                           size_t bytes,
                           uint32_t flags,
                           struct bpl_buffer **out);
@@ -786,7 +798,7 @@ bpl_status bpl_buffer_get(const struct bpl_pool *pool,
 /**
  * The buffer's first byte, valid until the buffer is returned. NULL for NULL.
  */
-BPL_DIRECT void *bpl_buffer_data(struct bpl_buffer *buffer);
+void *bpl_buffer_data(struct bpl_buffer *buffer);
 
 /**
  * How many bytes of the buffer may be used: at least what was asked for. 0 for NULL.
@@ -796,20 +808,22 @@ size_t bpl_buffer_capacity(const struct bpl_buffer *buffer);
 /**
  * Gives a buffer back, as `bpl_free` does.
  */
-BPL_DIRECT void bpl_buffer_return(struct bpl_buffer *buffer);
+BPL_DIRECT
+void bpl_buffer_return(struct bpl_buffer *buffer);
 
 /**
  * At least `bytes`, which may be 0, at the pool's alignment and not zeroed. NULL on failure, with the
  * reason in `bpl_last_error`. Not for use in a signal handler, like `malloc`.
  */
-BPL_DIRECT void *bpl_alloc(const struct bpl_pool *pool, size_t bytes);
+BPL_DIRECT
+void *bpl_alloc(struct bpl_pool *pool, size_t bytes);
 
 /**
  * Makes `memory` hold `bytes`, keeping as much of its contents as fits. If it moves, the old pointer is
  * given back and the new one is `pool`'s. With NULL for `memory` this is `bpl_alloc`, and 0 is a size
  * like any other. On failure it returns NULL, and `memory` is as it was.
  */
-void *bpl_realloc(const struct bpl_pool *pool, void *memory, size_t bytes);
+void *bpl_realloc(struct bpl_pool *pool, void *memory, size_t bytes);
 
 /**
  * How many bytes of `memory`, which the caller holds, may be used. 0 for NULL, or if it is no pool's.
@@ -823,14 +837,15 @@ size_t bpl_usable_size(const void *memory);
  * counted in `bpl_pool_stats` and named in `bpl_last_error`. Two returns that race, or a return of
  * memory that has been handed out again, cannot be caught.
  */
-BPL_DIRECT void bpl_free(void *memory);
+BPL_DIRECT
+void bpl_free(void *memory);
 
 /**
  * Fills `out` with `count` pointers as from `bpl_alloc`. It gets all of them, or fails as
  * `bpl_buffer_get` does and gets none.
  */
 BPL_CHECKED
-bpl_status bpl_alloc_batch(const struct bpl_pool *pool, size_t bytes, size_t count, void **out);
+bpl_status bpl_alloc_batch(struct bpl_pool *pool, size_t bytes, size_t count, void **out);
 
 /**
  * Gives back `count` pointers as `bpl_free` does. They may be of any sizes and pools, or NULL.
@@ -840,13 +855,15 @@ void bpl_free_batch(void *const *memories, size_t count);
 /**
  * As `bpl_alloc`, from an explicit cache in place of the thread's.
  */
-BPL_DIRECT void *bpl_cache_alloc(struct bpl_cache *cache, size_t bytes);
+BPL_DIRECT
+void *bpl_cache_alloc(struct bpl_cache *cache, size_t bytes);
 
 /**
  * As `bpl_free`, and takes any pool's memory. What came from `cache` goes back to it with no atomic
  * operation. With NULL for `cache` this is `bpl_free`.
  */
-BPL_DIRECT void bpl_cache_free(struct bpl_cache *cache, void *memory);
+BPL_DIRECT
+void bpl_cache_free(struct bpl_cache *cache, void *memory);
 
 /**
  * The name of a status, such as "BPL_BUSY", or "unknown status". Never NULL; never to be freed.

@@ -78,7 +78,7 @@ pub struct bpl_pool_stats {
     pub fragment_bytes: u64,
     /// How much of the budget is spoken for: at least `idle_bytes`.
     pub leased_bytes: u64,
-    /// Threads and explicit caches that have a cache in the pool, even an empty one.
+    /// Threads and explicit caches that have a part of the budget.
     pub cache_count: u64,
     /// Returns that were refused, of a buffer that was idle or of a pointer that starts none.
     pub bad_return_count: u64,

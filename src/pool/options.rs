@@ -52,7 +52,7 @@ pub struct PoolStats {
     pub fragment_bytes: u64,
     /// How much of the budget is spoken for: at least all that is idle.
     pub leased_bytes: u64,
-    /// Threads and explicit caches that have a shard.
+    /// Threads and explicit caches that have a part of the budget.
     pub cache_count: u64,
     /// Returns that were refused, of a buffer that was idle or of a pointer that starts none.
     pub bad_return_count: u64,

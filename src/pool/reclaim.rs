@@ -82,7 +82,8 @@ impl Central {
     /// Frees budget for a shard that is refused it, if that has less than an equal share.
     #[cold]
     pub fn rebalance(&self, starved: &'static Shard) {
-        let share_bytes = self.small_slice.total_bytes() / self.cache_count().max(1);
+        let share_bytes =
+            self.small_slice.total_bytes() / (self.stats().cache_count as usize).max(1);
         if starved.lock().ledger.shares.total_bytes() < share_bytes / 2 {
             self.drain_shards(|locked| locked.ledger.shares.total_bytes() > share_bytes);
             self.depot.drain(self, true);
@@ -144,21 +145,17 @@ impl Central {
         }
     }
 
-    fn cache_count(&self) -> usize {
-        let shards = self.shards.lock();
-        shards.all.len() - shards.unowned.len() - 1
-    }
-
     pub fn stats(&self) -> PoolStats {
-        let (mut cached_bytes, mut fragment_bytes) = (0, 0);
+        let (mut cached_bytes, mut fragment_bytes, mut cache_count) = (0, 0, 0);
         for shard in &self.shards.lock().all {
             let locked = shard.lock();
             fragment_bytes += locked.ledger.slabs.spare_bytes;
             if locked.ledger.shares.total_bytes() > 0 {
                 cached_bytes += shard.idle_bytes();
+                cache_count += 1;
             }
         }
-        let (depot_bytes, cache_count) = (self.depot.idle_bytes(), self.cache_count());
+        let depot_bytes = self.depot.idle_bytes();
         let heap = self.heap.lock();
         let unheld_bytes = cached_bytes + depot_bytes + fragment_bytes;
         PoolStats {
@@ -169,7 +166,7 @@ impl Central {
             fragment_bytes: fragment_bytes as u64,
             leased_bytes: (self.small_slice.leased_bytes() + self.large_slice.leased_bytes())
                 as u64,
-            cache_count: cache_count as u64,
+            cache_count,
             bad_return_count: self.bad_return_count.load(Relaxed),
             overrun_count: self.overrun_count.load(Relaxed),
             foreign_return_count: bypass::foreign_return_count(),

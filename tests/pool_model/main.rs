@@ -15,7 +15,7 @@ use shuttle::thread::JoinHandle;
 use shuttle::{Config, Runner};
 
 const SEED: u64 = 1;
-const SCHEDULES: usize = 60;
+const SCHEDULES: usize = 200;
 
 /// An alignment and a size for each kind of link.
 const SHAPES: [(usize, usize); 3] = [(16, 48), (512, 512), (4096, 4096)];

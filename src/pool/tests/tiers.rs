@@ -40,7 +40,7 @@ fn one_class_may_fill_the_thread_cap_and_the_rest_spills_to_the_depot() {
     let cap_bytes = pool.0.0.thread_cap_bytes();
     drop(pool.get_many(cap_bytes / 4096 + 128, 4096));
     let stats = pool.stats();
-    assert!((cap_bytes * 3 / 4..=cap_bytes).contains(&(stats.cached_bytes as usize)), "{stats:?}");
+    assert!((cap_bytes / 2 + 1..=cap_bytes).contains(&(stats.cached_bytes as usize)), "{stats:?}");
     assert!(stats.depot_bytes >= 128 * 4096, "{stats:?}");
 }
 

@@ -18,11 +18,20 @@ fn generate() -> Result<String, Box<dyn Error>> {
         .with_src(in_checkout("src/capi/mod.rs"))
         .generate()?
         .write(&mut text);
-    Ok(add_initialisers(&mark_statuses(&String::from_utf8(text)?)))
+    Ok(add_initialisers(&mark_statuses(&unconst_handles(String::from_utf8(text)?))))
+}
+
+/// Rust takes a handle that threads share by `&`, which cbindgen calls `const`. To C, the calls change it.
+fn unconst_handles(header: String) -> String {
+    ["bpl_pool"].iter().fold(header, |header, handle| {
+        header.replace(&format!("const struct {handle} *"), &format!("struct {handle} *"))
+    })
 }
 
 /// Makes it a warning to ignore the result of any call that returns a status.
 fn mark_statuses(header: &str) -> String {
+    // CMake finds each call by the type that starts its line.
+    let header = header.replace("\nBPL_DIRECT ", "\nBPL_DIRECT\n");
     header.replace("\nbpl_status bpl_", "\nBPL_CHECKED\nbpl_status bpl_")
 }
 
