@@ -15,6 +15,9 @@ use crate::error::{ensure, error};
 use crate::io::{Directory, Io, OpenMode};
 use crate::{ErrorKind, Result};
 
+/// What a drive takes before it holds anything: its directory and its identity.
+const OWN_BYTES: u64 = 16 << 10;
+
 impl Drives {
     /// Locks the directories and checks that they are one store's drives, all of them, none stale.
     ///
@@ -79,6 +82,10 @@ fn open<'a>(io: &Io, options: &'a DriveOptions, made: &mut Vec<&'a Path>) -> Res
 
     drives.sort_by_key(|(_, identity)| (identity.tier, identity.index));
     let directories: Vec<Directory> = drives.into_iter().map(|(directory, _)| directory).collect();
+    let ledger = CapacityLedger::new(options.hot_capacity_bytes, options.cold_capacity_bytes);
+    for tier in [Tier::Hot, Tier::Cold] {
+        ledger.claim_existing(tier, options.paths(tier).len() as u64 * OWN_BYTES);
+    }
     Ok(Drives {
         io: io.clone(),
         process: io.process(),
@@ -87,7 +94,7 @@ fn open<'a>(io: &Io, options: &'a DriveOptions, made: &mut Vec<&'a Path>) -> Res
         is_read_only: options.access == Access::ReadOnly,
         hot_count: options.hot.len(),
         descriptors: Descriptors::new(directories, options.descriptor_budget),
-        ledger: CapacityLedger::new(options.hot_capacity_bytes, options.cold_capacity_bytes),
+        ledger,
         tokens: Mutex::new(Tokens { members, shared, cold_count: options.cold.len() as u16 }),
         _locks: locks,
     })
