@@ -10,6 +10,7 @@ mod check;
 mod checkpoint;
 mod cleaner;
 mod commit;
+mod debt;
 mod fetch;
 mod flush;
 mod maintenance;
@@ -19,6 +20,7 @@ mod pages;
 mod pieces;
 mod replay;
 mod room;
+mod rounds;
 mod stats;
 
 use std::ops::{Deref, DerefMut};

@@ -1,0 +1,172 @@
+//! Cleaning goes in rounds: a checkpoint brings the table up to date, victims are chosen from it and
+//! emptied one a step, and the next checkpoint frees them.
+
+use rustc_hash::FxHashSet;
+
+use super::Engine;
+use super::cleaner::{Victim, relocate};
+use super::debt::Debt;
+use super::maintenance::Maintenance;
+use crate::drives::Tier;
+use crate::store::log::{CLEANER_STREAMS, Stream};
+use crate::store::options::Level;
+use crate::sut::{Address, Policy, SegmentId, SegmentInfo};
+use crate::{ErrorKind, Result};
+
+const MAX_VICTIMS: usize = 256;
+
+pub struct Cleaning {
+    streams: [Stream; CLEANER_STREAMS],
+    /// Segments that the cleaner has filled, and whose moves are all in the index.
+    pub filled: Vec<SegmentId>,
+    /// The rest of this round, best last.
+    pub victims: Vec<(SegmentId, SegmentInfo)>,
+    pub round: Option<Round>,
+    /// A round gained nothing. The next is not worth trying until there is this much garbage.
+    pub stalled_until: Option<i64>,
+    /// Segments that damage keeps from being emptied.
+    stuck: FxHashSet<SegmentId>,
+}
+
+pub struct Round {
+    consumed_bytes_before: u64,
+    /// With their incarnations.
+    emptied: Vec<(SegmentId, u64)>,
+}
+
+impl Cleaning {
+    pub fn new(stream: impl Fn(u8) -> Stream) -> Self {
+        Self {
+            streams: std::array::from_fn(|age| stream(age as u8 + 1)),
+            filled: Vec::new(),
+            victims: Vec::new(),
+            round: None,
+            stalled_until: None,
+            stuck: FxHashSet::default(),
+        }
+    }
+}
+
+impl Maintenance {
+    fn consumed_bytes(&self) -> u64 {
+        self.cleaning
+            .streams
+            .iter()
+            .chain([&self.index_stream])
+            .map(|stream| stream.consumed_bytes)
+            .sum()
+    }
+
+    /// Chooses victims, after a checkpoint if the table is too old to choose from. False if
+    /// cleaning would gain nothing.
+    pub(super) fn start_round(&mut self, engine: &Engine, debt: Debt) -> Result<bool> {
+        let segment_bytes = engine.limits.segment_bytes as u64;
+        if self.cleaning.stalled_until.is_some_and(|until| engine.garbage_clock() < until) {
+            return Ok(false);
+        }
+        let state = engine.lock();
+        let unknown_bytes =
+            state.log.end() - state.captured_position + state.usage.net_bytes.unsigned_abs();
+        drop(state);
+        if unknown_bytes >= 2 * debt.round_segments * segment_bytes
+            || self.cleaning.stalled_until.take().is_some()
+        {
+            self.checkpoint(engine)?;
+            if engine.cleaning_debt(&engine.lock()).segments < debt.segments.min(1) {
+                return Ok(true);
+            }
+        }
+        let mut wanted =
+            debt.segments.clamp(debt.round_segments, 4 * debt.round_segments) * segment_bytes;
+        for policy in [Policy::CostBenefit, Policy::Emptiest] {
+            let ranked =
+                engine.sut.victims(Tier::Hot, MAX_VICTIMS + self.cleaning.stuck.len(), policy)?;
+            for (segment, info) in ranked {
+                let gain = segment_bytes - u64::from(info.live_bytes);
+                if wanted > 0
+                    && gain > segment_bytes / 32
+                    && !self.cleaning.stuck.contains(&segment)
+                {
+                    wanted = wanted.saturating_sub(gain);
+                    self.cleaning.victims.push((segment, info));
+                }
+            }
+            if !self.cleaning.victims.is_empty() {
+                break;
+            }
+        }
+        self.cleaning.victims.reverse();
+        self.cleaning.round =
+            Some(Round { consumed_bytes_before: self.consumed_bytes(), emptied: Vec::new() });
+        Ok(true)
+    }
+
+    /// Empties the round's next victim, or ends the round. False if there is no round.
+    pub(super) fn continue_round(&mut self, engine: &Engine) -> Result<bool> {
+        if self.cleaning.round.is_none() {
+            return Ok(false);
+        }
+        let Some((segment, info)) = self.cleaning.victims.pop() else {
+            return self.end_round(engine).map(|()| true);
+        };
+        // A checkpoint in the middle must not free it, or its addresses could come to mean others.
+        engine.sut.reserve(segment)?;
+        let result = self.empty(engine, segment, info);
+        engine.sut.release(segment);
+        match result {
+            Ok(()) => self
+                .cleaning
+                .round
+                .iter_mut()
+                .for_each(|round| round.emptied.push((segment, info.incarnation))),
+            Err(error) if error.kind() == ErrorKind::NoSpace => self.cleaning.victims.clear(),
+            Err(error) if engine.lock().failure.is_some() => return Err(error),
+            Err(error) => {
+                self.cleaning.stuck.insert(segment);
+                engine.report(&error);
+            }
+        }
+        Ok(true)
+    }
+
+    fn empty(&mut self, engine: &Engine, segment: SegmentId, info: SegmentInfo) -> Result<()> {
+        // What has survived once more is likely to live longer, and joins its like.
+        let age = usize::from(info.stream).min(CLEANER_STREAMS - 1);
+        let stream = &mut self.cleaning.streams[age];
+        let mut moves = Vec::new();
+        let copied = Victim::read(engine, segment)?.copy(engine, stream, &mut moves);
+        engine.latch(stream.flush(&engine.sut))?;
+        let relocated = relocate(engine, &moves, || self.keep_up(engine));
+        self.cleaning.filled.append(&mut self.cleaning.streams[age].take_filled());
+        let mut state = engine.lock();
+        state.counters.cleaned_segments += 1;
+        state.counters.cleaner_bytes =
+            self.cleaning.streams.iter().map(|stream| stream.written_bytes).sum();
+        copied.and(relocated)
+    }
+
+    fn end_round(&mut self, engine: &Engine) -> Result<()> {
+        let Some(Round { consumed_bytes_before, emptied }) = self.cleaning.round.take() else {
+            return Ok(());
+        };
+        if self.has_changes(engine) || !emptied.is_empty() {
+            self.checkpoint(engine)?;
+        }
+        let segment_bytes = engine.limits.segment_bytes as u64;
+        let mut freed_bytes = 0;
+        for (segment, incarnation) in emptied {
+            let info = engine.sut.info(segment)?;
+            if info.live_bytes == 0 || info.incarnation != incarnation {
+                freed_bytes += segment_bytes;
+            } else if self.cleaning.stuck.insert(segment) {
+                let place = engine.sut.describe(Address::new(segment, 0));
+                engine
+                    .say(Level::Warning, || format!("damage keeps the segment at {place} in use"));
+            }
+        }
+        if freed_bytes <= self.consumed_bytes() - consumed_bytes_before {
+            self.cleaning.stalled_until = Some(engine.garbage_clock() + segment_bytes as i64);
+        }
+        Ok(())
+    }
+}
