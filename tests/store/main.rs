@@ -1,0 +1,12 @@
+//! The store against a plain map, on simulated disks that lose power, fill up and fail.
+#![allow(clippy::unwrap_used)]
+
+mod damage;
+mod fixture;
+mod full;
+mod long_running;
+mod model;
+mod names;
+mod random_runs;
+mod run;
+mod threads;
