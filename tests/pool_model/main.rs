@@ -4,18 +4,19 @@
 //! Shuttle's atomics are sequentially consistent, so this checks the protocols and not their orderings.
 #![allow(dead_code, unused_imports, clippy::unwrap_used, reason = "a test of part of a layer")]
 
+mod bursts;
 #[path = "../../src/error.rs"]
 mod error;
 mod pool;
 
 use error::{Error, ErrorKind, Result};
 use pool::{Buffer, Pool, PoolOptions, platform};
-use shuttle::scheduler::{PctScheduler, RandomScheduler};
+use shuttle::scheduler::RandomScheduler;
 use shuttle::thread::JoinHandle;
 use shuttle::{Config, Runner};
 
 const SEED: u64 = 1;
-const SCHEDULES: usize = 200;
+const SCHEDULES: usize = 100;
 
 /// An alignment and a size for each kind of link.
 const SHAPES: [(usize, usize); 3] = [(16, 48), (512, 512), (4096, 4096)];
@@ -36,7 +37,7 @@ fn explore(shapes: &[(usize, usize)], scenario: fn(Pool, usize)) {
         let mut config = Config::new();
         config.stack_size = 1 << 20;
         Runner::new(RandomScheduler::new_from_seed(SEED, SCHEDULES), config.clone()).run(body);
-        Runner::new(PctScheduler::new_from_seed(SEED, 4, SCHEDULES), config).run(body);
+        Runner::new(bursts::Bursts::new(4 * SCHEDULES as u64), config).run(body);
     }
 }
 
@@ -124,8 +125,10 @@ fn a_close_races_with_returns_and_an_exit() {
             drop((for_owner, own));
             returners
         });
+        let late = get(&pool, 1, bytes);
         drop(pool);
         join(owner.join().unwrap());
+        drop(late);
     });
 }
 
