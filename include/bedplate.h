@@ -330,13 +330,18 @@ typedef struct bpl_store_options {
      */
     uint64_t stripe_bytes;
     /**
-     * The cold tier. It needs `capacity_bytes`.
+     * One directory for each drive of the cold tier. To write, it needs `capacity_bytes`. A writable
+     * open adds it to a store that has none, and every later open must give it.
      */
     const char *const *cold_dirs;
     /**
      * How many `cold_dirs` there are.
      */
     size_t cold_dir_count;
+    /**
+     * The ceiling on what it occupies in `cold_dirs`, all together: 32 segments or more. Default none.
+     */
+    uint64_t cold_capacity_bytes;
     /**
      * The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
      * Default 1 MiB.

@@ -2,6 +2,7 @@
 
 use super::options::StoreOptions;
 use crate::Result;
+use crate::drives::Access;
 use crate::error::ensure;
 
 const KIB: usize = 1 << 10;
@@ -56,12 +57,27 @@ impl Limits {
         );
         ensure!(!options.flush_interval.is_zero(), Invalid, "the flush interval is zero");
         let least = MIN_CAPACITY_SEGMENTS * u64::from(options.segment_bytes);
-        let capacity = options.capacity_bytes.unwrap_or(u64::MAX);
-        ensure!(
-            capacity >= least,
-            Invalid,
-            "capacity_bytes is {capacity}, below the least that works, {least}"
-        );
+        for (name, capacity) in [
+            ("capacity_bytes", options.capacity_bytes),
+            ("cold_capacity_bytes", options.cold_capacity_bytes),
+        ] {
+            let capacity = capacity.unwrap_or(u64::MAX);
+            ensure!(
+                capacity >= least,
+                Invalid,
+                "{name} is {capacity}, below the least that works, {least}"
+            );
+        }
+        if options.cold_dirs.is_empty() {
+            let is_unset = options.cold_capacity_bytes.is_none();
+            ensure!(is_unset, Invalid, "cold_capacity_bytes needs cold_dirs");
+        } else {
+            ensure!(
+                options.capacity_bytes.is_some() || options.access == Access::ReadOnly,
+                Invalid,
+                "cold_dirs needs capacity_bytes, the size of the hot tier"
+            );
+        }
         Ok(())
     }
 

@@ -35,6 +35,10 @@ pub struct StoreOptions {
     pub memory_bytes: u64,
     /// The ceiling on what it occupies in `dirs`, all together.
     pub capacity_bytes: Option<u64>,
+    /// One directory for each drive of the cold tier, which needs `capacity_bytes`.
+    pub cold_dirs: Vec<PathBuf>,
+    /// The ceiling on what it occupies in `cold_dirs`, all together.
+    pub cold_capacity_bytes: Option<u64>,
     /// The unit of allocation and cleaning. Used only when the store is made.
     pub segment_bytes: u32,
     /// The longest that a lazy commit stays in memory alone.
@@ -56,6 +60,8 @@ impl Default for StoreOptions {
             access: Access::ReadWrite,
             memory_bytes: 1 << 30,
             capacity_bytes: None,
+            cold_dirs: Vec::new(),
+            cold_capacity_bytes: None,
             segment_bytes: 1 << 20,
             flush_interval: Duration::from_secs(1),
             background_threads: true,

@@ -43,7 +43,9 @@ pub unsafe extern "C" fn bpl_store_open(
         };
         // SAFETY: the host passes `dir_count` strings, and options that are NULL or of their size.
         let (dirs, options) = unsafe { (paths(dirs, dir_count, "dirs")?, read_options(options)?) };
-        let store_options = StoreOptions { dirs, access, ..options.for_store()? };
+        // SAFETY: the host passes `cold_dir_count` strings.
+        let cold_dirs = unsafe { paths(options.cold_dirs, options.cold_dir_count, "cold_dirs")? };
+        let store_options = StoreOptions { dirs, cold_dirs, access, ..options.for_store()? };
         let store = Store::open(Io::system(BackendChoice::Auto)?, store_options)?;
         Ok(bpl_store(Lease { opened: Arc::new(Opened { store }), process: Process::current() }))
     })

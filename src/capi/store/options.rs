@@ -8,7 +8,7 @@ use static_assertions::const_assert_eq;
 
 use crate::capi::options::SizedStruct;
 use crate::capi::status::bpl_status;
-use crate::error::{ensure, error};
+use crate::error::error;
 use crate::store::{Level, Listener, StoreOptions};
 use crate::{Error, Result};
 
@@ -29,10 +29,13 @@ pub struct bpl_store_options {
     pub capacity_bytes: u64,
     /// The stripe unit of new files in `dirs`: a multiple of 4 KiB. Default 64 KiB.
     pub stripe_bytes: u64,
-    /// The cold tier. It needs `capacity_bytes`.
+    /// One directory for each drive of the cold tier. To write, it needs `capacity_bytes`. A writable
+    /// open adds it to a store that has none, and every later open must give it.
     pub cold_dirs: *const *const c_char,
     /// How many `cold_dirs` there are.
     pub cold_dir_count: usize,
+    /// The ceiling on what it occupies in `cold_dirs`, all together: 32 segments or more. Default none.
+    pub cold_capacity_bytes: u64,
     /// The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
     /// Default 1 MiB.
     pub segment_bytes: u64,
@@ -53,7 +56,7 @@ pub struct bpl_store_options {
     pub callback_context: *mut c_void,
 }
 
-const_assert_eq!(size_of::<bpl_store_options>(), 96);
+const_assert_eq!(size_of::<bpl_store_options>(), 104);
 
 // SAFETY: integers and nullable pointers, with the two narrow fields side by side.
 unsafe impl SizedStruct for bpl_store_options {}
@@ -63,13 +66,13 @@ impl bpl_store_options {
     pub(super) fn for_store(&self) -> Result<StoreOptions> {
         let defaults = StoreOptions::default();
         let given = |value: u64| (value != 0).then_some(value);
-        ensure!(self.cold_dir_count == 0, Invalid, "this version has no cold tier");
         let segment_bytes =
             given(self.segment_bytes).map_or(Ok(defaults.segment_bytes), u32::try_from);
         let has_callback = self.on_message.is_some() || self.on_background_error.is_some();
         Ok(StoreOptions {
             memory_bytes: given(self.memory_bytes).unwrap_or(defaults.memory_bytes),
             capacity_bytes: given(self.capacity_bytes),
+            cold_capacity_bytes: given(self.cold_capacity_bytes),
             segment_bytes: segment_bytes.map_err(|_| {
                 error!(Invalid, "segment_bytes is {}, over 16 MiB", self.segment_bytes)
             })?,

@@ -30,11 +30,12 @@ impl Engine {
         Limits::check(&options)?;
         let drives = DriveOptions {
             hot: options.dirs.clone(),
+            cold: options.cold_dirs.clone(),
             access: options.access,
             content: Content::Store,
             hot_capacity_bytes: options.capacity_bytes,
+            cold_capacity_bytes: options.cold_capacity_bytes,
             descriptor_budget: options.descriptor_budget,
-            ..DriveOptions::default()
         };
         let drives = Drives::open(io, &drives)?;
         let pool = Pool::for_io(Limits::idle_buffer_bytes(&options))?;
