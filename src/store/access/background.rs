@@ -25,6 +25,12 @@ pub trait Chore: Send + Sync {
     /// Does a short piece of work, and says how soon to come back. It also runs once in each flush
     /// interval, and after [`Services::wake_chores`].
     fn run(&self) -> Result<Option<Duration>>;
+
+    /// Gives back what disk it can, to a caller that has found none. That caller may hold any
+    /// lane, so this must not commit.
+    fn make_room(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The flush interval's clock, and the chores.
@@ -62,22 +68,33 @@ impl Services {
         self.engine().options.flush_interval.min(Duration::from_secs(1 << 30)) * 3 / 4
     }
 
+    /// Syncs if the flush interval calls for it: for a chore that cannot keep its work short.
+    pub fn sync_if_due(&self) -> Result<()> {
+        let (mut next_sync, now) = (self.schedule().next_sync.lock(), Instant::now());
+        if now < *next_sync {
+            return Ok(());
+        }
+        *next_sync = now + self.sync_period();
+        drop(next_sync);
+        self.sync()
+    }
+
+    fn chores(&self) -> Vec<Arc<dyn Chore>> {
+        let mut chores = self.schedule().chores.lock();
+        chores.retain(|chore| chore.strong_count() > 0);
+        chores.iter().filter_map(Weak::upgrade).collect()
+    }
+
+    pub(super) fn ask_chores_for_room(&self) {
+        let failures = self.chores().into_iter().filter_map(|chore| chore.make_room().err());
+        failures.for_each(|error| self.report(&error));
+    }
+
     /// Syncs if it is time, and runs each chore once. Returns how soon to come back.
     pub(super) fn run_schedule(&self) -> Result<Duration> {
-        let (schedule, now) = (self.schedule(), Instant::now());
-        let mut next_sync = schedule.next_sync.lock();
-        let is_due = now >= *next_sync;
-        if is_due {
-            *next_sync = now + self.sync_period();
-        }
-        let mut next = *next_sync;
-        drop(next_sync);
-        let synced = if is_due { self.sync() } else { Ok(()) };
-        let mut chores = schedule.chores.lock();
-        chores.retain(|chore| chore.strong_count() > 0);
-        let alive: Vec<_> = chores.iter().filter_map(Weak::upgrade).collect();
-        drop(chores);
-        for chore in alive {
+        let (now, synced) = (Instant::now(), self.sync_if_due());
+        let mut next = *self.schedule().next_sync.lock();
+        for chore in self.chores() {
             match chore.run() {
                 Ok(wait) => {
                     next =

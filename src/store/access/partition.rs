@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::background::Deferred;
+use super::names::Namespace;
 use super::own::Own;
 use super::services::Services;
+use super::spaces::stored_id;
 use super::txn::Txn;
 use super::view::{NOT_YET, View};
 use crate::Result;
@@ -72,7 +74,9 @@ impl Partition {
             let [first, second] = lanes.map(|lane| state.index.version(lane.record(), LATEST));
             for (id, version) in lanes.into_iter().zip([first?, second?]) {
                 let lane = state.lane(id);
-                lane.visible = LaneRecord::from_entry(version.entry).sequence;
+                if lane.users == 0 {
+                    lane.visible = LaneRecord::from_entry(version.entry).sequence;
+                }
                 lane.users += 1;
             }
             Ok(())
@@ -152,10 +156,22 @@ impl Partition {
         View::new(self.0.clone(), [NOT_YET, LATEST], None)
     }
 
-    /// The oldest commit of the writer's lane at which a snapshot is held. It sees no later one.
-    pub fn oldest_snapshot(&self) -> Option<u64> {
-        let mut state = self.0.engine.lock();
-        state.lane(self.0.lane(Lane::Writer)).snapshots.first().map(|snapshot| snapshot.sequence)
+    /// Whether `other` is this partition, of this store.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// On the system partition: the first partition whose name comes after `name`, and a snapshot
+    /// of it. That does not count as having it open, so it can still be dropped.
+    pub fn view_after(&self, name: &[u8]) -> Result<Option<(Vec<u8>, View)>> {
+        let (from, mut next) = ([name, &[0]].concat(), None);
+        self.view()?.names(Lane::Writer, Namespace::PARTITIONS, &from, |name, id| {
+            next = Some((name.to_vec(), stored_id(id)?));
+            Ok(false)
+        })?;
+        let Some((name, id)) = next else { return Ok(None) };
+        let view = Self::open(self.0.services.clone(), id, &name)?.view()?;
+        Ok(Some((name, view)))
     }
 
     /// Sets what is flushed before each commit of the writer's lane, at each sync of the store, and

@@ -1,6 +1,7 @@
 //! What a store offers to the layers above: its drives, memory, disk, durability and threads.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
@@ -12,6 +13,7 @@ use crate::drives::Drives;
 use crate::error::ensure;
 use crate::pool::Pool;
 use crate::store::engine::{Charge, Engine, Promise, Scratch};
+use crate::store::key::{Lane, LaneId};
 use crate::store::options::{Level, StoreOptions};
 use crate::sut::Sut;
 use crate::{Error, Result};
@@ -30,12 +32,12 @@ struct Common {
 
 impl Services {
     pub(super) fn new(engine: Arc<Engine>, schedule: Schedule) -> Self {
-        Self(Arc::new(Common {
-            engine,
-            schedule,
-            partitions: Mutex::default(),
-            deferred: Mutex::default(),
-        }))
+        let (partitions, deferred) = Default::default();
+        let common = Arc::new(Common { engine, schedule, partitions, deferred });
+        let weak = Arc::downgrade(&common);
+        let ask = move || weak.upgrade().into_iter().for_each(|it| Self(it).ask_chores_for_room());
+        common.engine.ask_above_for_room.get_or_init(|| Box::new(ask));
+        Self(common)
     }
 
     /// Those that have been open, by id.
@@ -110,6 +112,13 @@ impl Services {
     /// The last commit that is durable.
     pub fn durable_sequence(&self) -> u64 {
         self.engine().lock().log.durable.sequence
+    }
+
+    /// Whether a snapshot of a partition's writer lane is held at one of these commits.
+    pub fn has_snapshot(&self, partition: u32, sequences: Range<u64>) -> bool {
+        let mut state = self.engine().lock();
+        let lane = state.lanes.get_mut(&LaneId::new(partition, Lane::Writer));
+        lane.is_some_and(|lane| lane.newest_within(sequences.start, sequences.end).is_some())
     }
 
     /// Returns once the commit numbered `sequence` is durable, syncing the log if need be.

@@ -7,7 +7,7 @@ use parking_lot::{ArcMutexGuard, RawMutex};
 
 use super::lens::{ASIDE, GET, Held, Lens};
 use super::own::Own;
-use super::partition::Shared;
+use super::partition::{Partition, Shared};
 use crate::Result;
 use crate::error::ensure;
 use crate::store::cache::Reader;
@@ -98,6 +98,18 @@ impl View {
             return Ok(self.lenses[ASIDE].bytes(Held::Cell));
         }
         self.get_uncached(ASIDE, key)
+    }
+
+    /// Whether a [`get`](Self::get) would find the object in the cache. Like one, it ends the life
+    /// of the last one's bytes.
+    #[inline]
+    pub fn is_resident(&mut self, space: Space, seid: Seid) -> bool {
+        self.is_cached(GET, Key::new(space, seid))
+    }
+
+    /// The partition that it is a view of.
+    pub fn partition(&self) -> Partition {
+        Partition(self.partition.clone())
     }
 
     /// The whole of a warm read. A cell knows its partition, so the Space needs no check.

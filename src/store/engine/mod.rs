@@ -66,6 +66,8 @@ pub struct Engine {
     /// A hint that saves taking the lock. What decides is the state's `failure`.
     has_failed: AtomicBool,
     wakers: Wakers,
+    /// Has the layers above give back disk that they no longer need.
+    pub ask_above_for_room: std::sync::OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 /// The background threads' bells. Without threads nobody hears them.

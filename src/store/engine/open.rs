@@ -83,6 +83,7 @@ impl Engine {
             wants_zeroed: AtomicBool::new(false),
             has_failed: AtomicBool::new(false),
             wakers,
+            ask_above_for_room: Default::default(),
         };
         engine.replay(root.log)?;
         Ok(Arc::new(engine))

@@ -149,6 +149,9 @@ impl Engine {
 
     /// Takes one step towards more free segments. Gives `full` when there is none left to take.
     pub(super) fn reclaim(&self, reclaiming: &mut Reclaiming, full: Error) -> Result<()> {
+        if let Some(ask) = self.ask_above_for_room.get().filter(|_| !reclaiming.has_waited) {
+            ask();
+        }
         let mut maintenance = self.maintenance.lock();
         // Whoever held the lock may have been making room.
         if !std::mem::replace(&mut reclaiming.has_waited, true) {
