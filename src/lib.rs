@@ -9,6 +9,8 @@ pub mod checksum;
 
 pub mod drives;
 
+pub mod files;
+
 pub mod io;
 
 mod error;

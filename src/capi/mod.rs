@@ -29,6 +29,8 @@ pub mod arguments;
 
 pub mod boundary;
 
+pub mod files;
+
 pub mod flags;
 
 mod last_error;

@@ -13,6 +13,7 @@ use crate::capi::options::read_options;
 use crate::capi::status::bpl_status;
 use crate::drives::Access;
 use crate::error::{ensure, error};
+use crate::files::Files;
 use crate::io::{BackendChoice, Io, Process};
 use crate::store::{Store, StoreOptions};
 
@@ -46,8 +47,13 @@ pub unsafe extern "C" fn bpl_store_open(
         // SAFETY: the host passes `cold_dir_count` strings.
         let cold_dirs = unsafe { paths(options.cold_dirs, options.cold_dir_count, "cold_dirs")? };
         let store_options = StoreOptions { dirs, cold_dirs, access, ..options.for_store()? };
+        let files_options = options.for_files()?;
         let store = Store::open(Io::system(BackendChoice::Auto)?, store_options)?;
-        Ok(bpl_store(Lease { opened: Arc::new(Opened { store }), process: Process::current() }))
+        let files = Files::open(&store, files_options)?;
+        Ok(bpl_store(Lease {
+            opened: Arc::new(Opened { files, store }),
+            process: Process::current(),
+        }))
     })
 }
 
@@ -84,6 +90,7 @@ pub unsafe extern "C" fn bpl_store_close(store: *mut bpl_store) -> bpl_status {
         ensure!(others == 0, Busy, "the store still has {others} open handles");
         // SAFETY: as above, and the host does not use it during or after this call.
         let bpl_store(lease) = *unsafe { Box::from_raw(store) };
-        Arc::into_inner(lease.opened).map_or(Ok(()), |opened| opened.store.close())
+        Arc::into_inner(lease.opened)
+            .map_or(Ok(()), |opened| opened.files.close().and(opened.store.close()))
     })
 }

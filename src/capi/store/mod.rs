@@ -17,6 +17,8 @@ use crate::{Error, Result};
 
 /// An open store, with the state of the layers above it.
 pub struct Opened {
+    /// Its files.
+    pub files: crate::files::Files,
     /// The store itself.
     pub store: Store,
 }

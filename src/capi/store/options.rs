@@ -9,6 +9,7 @@ use static_assertions::const_assert_eq;
 use crate::capi::options::SizedStruct;
 use crate::capi::status::bpl_status;
 use crate::error::error;
+use crate::files::FilesOptions;
 use crate::store::{Level, Listener, StoreOptions};
 use crate::{Error, Result};
 
@@ -54,14 +55,36 @@ pub struct bpl_store_options {
         Option<unsafe extern "C" fn(context: *mut c_void, status: bpl_status, text: *const c_char)>,
     /// Passed to both callbacks.
     pub callback_context: *mut c_void,
+    /// A file of up to this size lives in the log, and not in files of its own: 1 MiB at most.
+    /// Default 32 KiB.
+    pub small_file_bytes: u64,
+    /// The stripe unit of new files in `cold_dirs`: a multiple of 4 KiB. Default 1 MiB.
+    pub cold_stripe_bytes: u64,
+    /// With a cold tier: the most of a new file's start that goes to `dirs`. Default 32 MiB; 1 for none.
+    pub file_prefix_bytes: u64,
+    /// With a cold tier: how much of a file's start stays in memory once read. Default 256 KiB; 1 for none.
+    pub file_head_bytes: u64,
 }
 
-const_assert_eq!(size_of::<bpl_store_options>(), 104);
+const_assert_eq!(size_of::<bpl_store_options>(), 136);
 
 // SAFETY: integers and nullable pointers, with the two narrow fields side by side.
 unsafe impl SizedStruct for bpl_store_options {}
 
 impl bpl_store_options {
+    pub(super) fn for_files(&self) -> Result<FilesOptions> {
+        let defaults = FilesOptions::default();
+        let or = |value: u64, default: u64| if value == 0 { default } else { value };
+        let options = FilesOptions {
+            stripe_bytes: or(self.stripe_bytes, defaults.stripe_bytes),
+            cold_stripe_bytes: or(self.cold_stripe_bytes, defaults.cold_stripe_bytes),
+            small_file_bytes: or(self.small_file_bytes, defaults.small_file_bytes),
+            head_bytes: or(self.file_head_bytes, defaults.head_bytes),
+            prefix_bytes: or(self.file_prefix_bytes, defaults.prefix_bytes),
+        };
+        options.check().map(|()| options)
+    }
+
     /// All but the directories and the access.
     pub(super) fn for_store(&self) -> Result<StoreOptions> {
         let defaults = StoreOptions::default();

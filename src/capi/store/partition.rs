@@ -100,7 +100,7 @@ pub unsafe extern "C" fn bpl_store_drop_partition(
         using_store(store, |lease| {
             // SAFETY: the host passes NULL or a terminated string.
             let name = unsafe { string(name, "the name") }?;
-            lease.opened.store.drop_partition(name, |_, _| Ok(()))
+            lease.opened.store.drop_partition(name, |_, txn| lease.opened.files.prepare_drop(txn))
         })
     })
 }

@@ -37,7 +37,7 @@ pub extern "C" fn bpl_store_checkpoint(store: Option<&bpl_store>) -> bpl_status 
 /// on meanwhile. What open views can see is kept.
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_store_compact(store: Option<&bpl_store>) -> bpl_status {
-    call(|| using_store(store, |lease| lease.opened.store.compact()))
+    call(|| using_store(store, |lease| lease.opened.files.tidy().and(lease.opened.store.compact())))
 }
 
 /// Lends a read-only handle on the store's segment table, whose live bytes are those of the last
