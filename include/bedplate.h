@@ -66,6 +66,26 @@ extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl
 #endif
 
 /**
+ * Room for the name of a constituent file, with its terminator.
+ */
+#define BPL_FILE_NAME_BYTES 96
+
+/**
+ * A file's `placement`: a prefix on the hot drives, and the rest on the cold ones.
+ */
+#define BPL_PLACE_SPLIT 0
+
+/**
+ * A file's `placement`: as much on the hot drives as files have room for there.
+ */
+#define BPL_PLACE_HOT 1
+
+/**
+ * A file's `placement`: all on the cold drives.
+ */
+#define BPL_PLACE_COLD 2
+
+/**
  * Commit: on stable storage when the call returns.
  */
 #define BPL_DURABLE 0
@@ -172,6 +192,21 @@ typedef struct bpl_buffer bpl_buffer;
 typedef struct bpl_cache bpl_cache;
 
 /**
+ * One generation of a file, which stays whole until it is closed. Serves any number of threads at
+ * once, and holds no descriptor of its own.
+ */
+typedef struct bpl_file bpl_file;
+
+/**
+ * A file that is being written, and that nobody can see yet. It holds no lock. Serves one thread at
+ * a time, and may move between threads.
+ *
+ * An append or finish that fails with anything but `BPL_INVALID` dooms it and frees its room: later
+ * calls, and publishing, return that error.
+ */
+typedef struct bpl_file_writer bpl_file_writer;
+
+/**
  * A named part of a store, with one writer at a time and snapshots of its own. Serves any number of
  * threads at once.
  */
@@ -223,6 +258,92 @@ typedef struct bpl_view bpl_view;
  * What a call that can fail returns: `BPL_OK`, or the kind of failure.
  */
 typedef int32_t bpl_status;
+
+/**
+ * What the catalog knows of a file.
+ */
+typedef struct bpl_file_info {
+    /**
+     * Its length.
+     */
+    uint64_t bytes;
+    /**
+     * The number in the names of its constituent files, or 0 if it is small and lives in the log.
+     */
+    uint64_t generation;
+} bpl_file_info;
+
+/**
+ * One of many reads.
+ */
+typedef struct bpl_file_range {
+    /**
+     * The file to read.
+     */
+    const struct bpl_file *file;
+    /**
+     * Where to start.
+     */
+    uint64_t offset;
+    /**
+     * Where the bytes go. No two ranges of a call may share memory.
+     */
+    void *into;
+    /**
+     * How many to read.
+     */
+    size_t len;
+    /**
+     * Set by the call: how many were read.
+     */
+    size_t got;
+    /**
+     * Set by the call: this read's outcome.
+     */
+    bpl_status status;
+} bpl_file_range;
+
+/**
+ * Bytes of a file that lie together on one drive.
+ */
+typedef struct bpl_file_extent {
+    /**
+     * 0 for `dirs`, and 1 for `cold_dirs`.
+     */
+    uint32_t tier;
+    /**
+     * The drive's place among the directories that were given when its tier was made, from 0.
+     */
+    uint32_t drive;
+    /**
+     * Where the bytes start in that drive's constituent file.
+     */
+    uint64_t offset;
+    /**
+     * How many there are.
+     */
+    uint64_t len;
+} bpl_file_extent;
+
+/**
+ * Hints for one file. Start from `BPL_FILE_OPTIONS_INIT`.
+ */
+typedef struct bpl_file_options {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The size that the file is expected to reach, so that its room is reserved in few pieces. It
+     * may be wrong.
+     */
+    uint64_t expected_bytes;
+    /**
+     * One of `BPL_PLACE_*`. It has no effect in a store without a cold tier.
+     */
+    uint64_t placement;
+} bpl_file_options;
+#define BPL_FILE_OPTIONS_INIT BPL_SIZED_INIT(bpl_file_options)
 
 /**
  * How a pool behaves.
@@ -372,6 +493,23 @@ typedef struct bpl_store_options {
      * Passed to both callbacks.
      */
     void *callback_context;
+    /**
+     * A file of up to this size lives in the log, and not in files of its own: 1 MiB at most.
+     * Default 32 KiB.
+     */
+    uint64_t small_file_bytes;
+    /**
+     * The stripe unit of new files in `cold_dirs`: a multiple of 4 KiB. Default 1 MiB.
+     */
+    uint64_t cold_stripe_bytes;
+    /**
+     * With a cold tier: the most of a new file's start that goes to `dirs`. Default 32 MiB; 1 for none.
+     */
+    uint64_t file_prefix_bytes;
+    /**
+     * With a cold tier: how much of a file's start stays in memory once read. Default 256 KiB; 1 for none.
+     */
+    uint64_t file_head_bytes;
 } bpl_store_options;
 #define BPL_STORE_OPTIONS_INIT BPL_SIZED_INIT(bpl_store_options)
 
@@ -753,6 +891,149 @@ typedef struct bpl_sut_stats {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Deletes a file. Deleting nothing is `BPL_OK`, and a full store takes it. Its room comes back once
+ * the commit is durable and no view or open file has it.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_delete_file(struct bpl_txn *txn, const void *key, size_t key_len);
+
+/**
+ * Gives a file another key, replacing any file that has it. No data moves. `BPL_NOT_FOUND` if
+ * there is no file at `from`.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_rename_file(struct bpl_txn *txn,
+                               const void *from,
+                               size_t from_len,
+                               const void *to,
+                               size_t to_len);
+
+/**
+ * Describes a file from the catalog alone, or gives `BPL_NOT_FOUND`.
+ */
+BPL_CHECKED
+bpl_status bpl_view_stat_file(struct bpl_view *view,
+                              const void *key,
+                              size_t key_len,
+                              struct bpl_file_info *out);
+
+/**
+ * Calls `visit` with each file whose key starts with `prefix`, in byte order, until it returns
+ * other than 0. If `from_len` is not 0, keys below `from` are passed over. The key and `info` are
+ * valid during the call. `visit` may use the view, or its transaction, but not end it; the listing
+ * may or may not show what it changes.
+ */
+BPL_CHECKED
+bpl_status bpl_view_list_files(struct bpl_view *view,
+                               const void *prefix,
+                               size_t prefix_len,
+                               const void *from,
+                               size_t from_len,
+                               int (*visit)(void *context,
+                                            const void *key,
+                                            size_t key_len,
+                                            const struct bpl_file_info *info),
+                               void *context);
+
+/**
+ * Opens the file that has this key in the view, or gives `BPL_NOT_FOUND`. The file outlives the
+ * view, and keeps nothing else of its snapshot.
+ */
+BPL_CHECKED
+bpl_status bpl_file_open(struct bpl_view *view, const void *key, size_t key_len, struct bpl_file **out);
+
+/**
+ * The file's length in bytes.
+ */
+uint64_t bpl_file_size(const struct bpl_file *file);
+
+/**
+ * Reads at any offset, length or address. `*got` is less than `len` only at the end of the file.
+ * After a failure `into` is undefined: `BPL_CORRUPT` names the drive and offset of a damaged block.
+ *
+ * Every block is verified. Where `into` and `offset` are both multiples of 4 KiB, the drives fill
+ * `into` directly. Reads that follow one another are read ahead.
+ */
+BPL_CHECKED
+bpl_status bpl_file_read(const struct bpl_file *file, uint64_t offset, void *into, size_t len, size_t *got);
+
+/**
+ * Does `count` reads at once, each as `bpl_file_read` would, of any files of one store. Each range
+ * gets its own status, and the call returns the first that is not `BPL_OK`.
+ */
+BPL_CHECKED
+bpl_status bpl_file_read_many(struct bpl_file_range *ranges, size_t count);
+
+/**
+ * The read plan: where a range of the file lies, one extent for each stripe chunk, in the file's
+ * order. It fills up to `capacity` extents and sets `*count` to how many; if that is `capacity`,
+ * ask again from where they end. A file that lives in the log has none.
+ */
+BPL_CHECKED
+bpl_status bpl_file_plan(const struct bpl_file *file,
+                         uint64_t offset,
+                         uint64_t len,
+                         struct bpl_file_extent *extents,
+                         size_t capacity,
+                         size_t *count);
+
+/**
+ * Writes the name that the file has in each of its drives' directories, terminated, to `name`, which
+ * has room for `BPL_FILE_NAME_BYTES`. `BPL_NOT_FOUND` for a file that lives in the log.
+ */
+BPL_CHECKED
+bpl_status bpl_file_name(const struct bpl_file *file, char *name);
+
+/**
+ * Ends the handle, which no other thread may still be using. Accepts NULL.
+ */
+void bpl_file_close(struct bpl_file *file);
+
+/**
+ * Starts a file whose key is 1 to 4,096 bytes of any value. Any number may be written at once, with
+ * one key too. `options` may be NULL. `BPL_INVALID` in a read-only store.
+ */
+BPL_CHECKED
+bpl_status bpl_file_create(const struct bpl_partition *partition,
+                           const void *key,
+                           size_t key_len,
+                           const struct bpl_file_options *options,
+                           struct bpl_file_writer **out);
+
+/**
+ * Adds bytes of any length and address at the end. They are copied, and written while the caller
+ * goes on, so a later call may report their failure. `BPL_INVALID` once the file is finished.
+ */
+BPL_CHECKED
+bpl_status bpl_file_append(struct bpl_file_writer *writer, const void *data, size_t len);
+
+/**
+ * Optional: ends the file and syncs its data now, so that a transaction does not wait for that.
+ */
+BPL_CHECKED
+bpl_status bpl_file_finish(struct bpl_file_writer *writer);
+
+/**
+ * Finishes the file and replaces its key's generation, with the transaction's other writes. It
+ * always ends the writer, and never the transaction, whose abort discards the file. Another
+ * partition's writer is `BPL_INVALID`.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_publish_file(struct bpl_txn *txn, struct bpl_file_writer *writer);
+
+/**
+ * Finishes the file, waits to be its partition's writer, and publishes it in a durable commit. It
+ * always ends the writer. A thread with a transaction open there uses `bpl_txn_publish_file`.
+ */
+BPL_CHECKED
+bpl_status bpl_file_publish(struct bpl_file_writer *writer);
+
+/**
+ * Ends the writer and removes what it wrote. Accepts NULL.
+ */
+void bpl_file_discard(struct bpl_file_writer *writer);
 
 /**
  * Opens a pool, which takes memory only as it is asked for. `BPL_INVALID` for a bad option.
