@@ -100,12 +100,16 @@ impl Services {
         self.engine().with_disk(attempt)
     }
 
-    /// Makes every commit so far durable, deferred ones too.
-    pub fn sync(&self) -> Result<()> {
+    /// Commits lazily what every partition has deferred.
+    pub fn flush_deferred(&self) -> Result<()> {
         let deferred: Vec<_> = self.0.deferred.lock().values().filter_map(Weak::upgrade).collect();
         // One partition's failure must not keep the others' commits from the disk.
-        let flushed =
-            deferred.into_iter().map(|deferred| deferred.flush()).fold(Ok(()), Result::and);
+        deferred.into_iter().map(|deferred| deferred.flush()).fold(Ok(()), Result::and)
+    }
+
+    /// Makes every commit so far durable, deferred ones too.
+    pub fn sync(&self) -> Result<()> {
+        let flushed = self.flush_deferred();
         self.engine().sync().and(flushed)
     }
 
@@ -132,6 +136,12 @@ impl Services {
     #[inline]
     pub fn check_sound(&self) -> Result<()> {
         self.engine().check_sound()
+    }
+
+    /// Refuses with `Failed` if a panic has stopped reads too.
+    #[inline]
+    pub fn check_readable(&self) -> Result<()> {
+        self.check_sound().or_else(|_| self.engine().lock().check_readable())
     }
 
     /// Stops all writes until the store is reopened.

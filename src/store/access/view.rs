@@ -112,6 +112,16 @@ impl View {
         Partition(self.partition.clone())
     }
 
+    /// Ends the life of the bytes that `get` and `peek` returned, and keeps no buffer over
+    /// `kept_bytes`. For a view that is idle for long.
+    #[inline]
+    pub fn rest(&mut self, kept_bytes: usize) {
+        for lens in &mut self.lenses {
+            lens.reader.iter_mut().for_each(Reader::rest);
+            lens.copy.take_if(|copy| copy.len() > kept_bytes);
+        }
+    }
+
     /// The whole of a warm read. A cell knows its partition, so the Space needs no check.
     #[inline]
     pub(super) fn is_cached(&mut self, lens: usize, key: Key) -> bool {

@@ -75,6 +75,11 @@ impl Promise {
         Ok(())
     }
 
+    /// Takes over what `other` has set aside.
+    pub fn absorb(&mut self, mut other: Self) {
+        self.bytes += std::mem::take(&mut other.bytes);
+    }
+
     /// Gives back `bytes`, whose work has been committed or abandoned.
     pub fn shrink(&mut self, bytes: u64) {
         let bytes = bytes.min(self.bytes);
