@@ -218,6 +218,21 @@ typedef struct bpl_partition bpl_partition;
 typedef struct bpl_pool bpl_pool;
 
 /**
+ * Objects whose transactions run in memory, and are written to the log later. Serves any number of
+ * threads at once.
+ */
+typedef struct bpl_pspace bpl_pspace;
+
+/**
+ * A PSpace's one transaction. It lives in memory, and may hold a quarter of `memory_bytes`. Serves
+ * one thread at a time, and may move between threads.
+ *
+ * A write that fails with anything but `BPL_NOT_FOUND` or `BPL_INVALID` dooms it: later writes and
+ * the commit return that error.
+ */
+typedef struct bpl_ptxn bpl_ptxn;
+
+/**
  * A store: objects and files on a set of drives. Serves any number of threads at once.
  */
 typedef struct bpl_store bpl_store;
@@ -431,6 +446,89 @@ typedef struct bpl_pool_stats {
 #define BPL_POOL_STATS_INIT BPL_SIZED_INIT(bpl_pool_stats)
 
 /**
+ * Start from `BPL_PSPACE_OPTIONS_INIT`. A field left zero means its default.
+ */
+typedef struct bpl_pspace_options {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The memory of unflushed commits that starts a flush. At twice this, commits wait for one.
+     * By default, and at most, a sixteenth of the store's `memory_bytes`.
+     */
+    uint64_t dirty_bytes;
+    /**
+     * A lazy commit is durable within this time. By default, and at most, the store's interval.
+     */
+    uint64_t flush_interval_ms;
+} bpl_pspace_options;
+#define BPL_PSPACE_OPTIONS_INIT BPL_SIZED_INIT(bpl_pspace_options)
+
+/**
+ * A numbered set of objects in a partition. Its id is stable once committed, so a host may store it.
+ */
+typedef struct bpl_space {
+    /**
+     * Never 0, and never used again after the Space is dropped.
+     */
+    uint32_t id;
+} bpl_space;
+
+/**
+ * An object in a PSpace: the index of a Space in its working set, times 2^32, plus a Seid. 0 is
+ * null. A new PSpace has `BPL_ROOT`, and hands out 2, 3 and so on.
+ */
+typedef uint64_t bpl_oid;
+
+/**
+ * Bytes that the library lends. The call that returns them says for how long.
+ */
+typedef struct bpl_slice {
+    /**
+     * The first byte.
+     */
+    const void *data;
+    /**
+     * How many there are.
+     */
+    size_t len;
+} bpl_slice;
+
+/**
+ * The name of a site, or of a Space of a working set, everywhere.
+ */
+typedef struct bpl_uuid {
+    /**
+     * In the order in which a UUID is written.
+     */
+    uint8_t bytes[16];
+} bpl_uuid;
+
+/**
+ * An object's number in its Space. 0 is null, and the last is 2^32 - 2.
+ */
+typedef uint32_t bpl_seid;
+
+/**
+ * One Space of a working set.
+ */
+typedef struct bpl_space_info {
+    /**
+     * Its name at every site.
+     */
+    struct bpl_uuid uuid;
+    /**
+     * The first Seid that is not known here to have been handed out.
+     */
+    bpl_seid next_seid;
+    /**
+     * 1 if this site is the one that allocates in it, or else 0.
+     */
+    uint32_t is_local;
+} bpl_space_info;
+
+/**
  * Start from `BPL_STORE_OPTIONS_INIT`. A field left zero means its default.
  */
 typedef struct bpl_store_options {
@@ -639,35 +737,6 @@ typedef struct bpl_stats {
     uint64_t pinned_bytes;
 } bpl_stats;
 #define BPL_STATS_INIT BPL_SIZED_INIT(bpl_stats)
-
-/**
- * A numbered set of objects in a partition. Its id is stable once committed, so a host may store it.
- */
-typedef struct bpl_space {
-    /**
-     * Never 0, and never used again after the Space is dropped.
-     */
-    uint32_t id;
-} bpl_space;
-
-/**
- * An object's number in its Space. 0 is null, and the last is 2^32 - 2.
- */
-typedef uint32_t bpl_seid;
-
-/**
- * Bytes that the library lends. The call that returns them says for how long.
- */
-typedef struct bpl_slice {
-    /**
-     * The first byte.
-     */
-    const void *data;
-    /**
-     * How many there are.
-     */
-    size_t len;
-} bpl_slice;
 
 /**
  * Options of `bpl_sut_open`. A field left zero means its default.
@@ -1150,6 +1219,204 @@ void *bpl_cache_alloc(struct bpl_cache *cache, size_t bytes);
  */
 BPL_DIRECT
 void bpl_cache_free(struct bpl_cache *cache, void *memory);
+
+/**
+ * Opens the PSpace with this name, of 1 to 255 bytes. `BPL_CREATE` makes it if it is not there, by
+ * a lazy commit. Opening one twice shares it, with the first opener's `options`, which may be NULL.
+ * No PSpace call waits for the partition's writer.
+ */
+BPL_CHECKED
+bpl_status bpl_pspace_open(const struct bpl_partition *partition,
+                           const char *name,
+                           uint32_t flags,
+                           const struct bpl_pspace_options *options,
+                           struct bpl_pspace **out);
+
+/**
+ * Writes every commit so far to the log, where new views see it, and does not wait for it to be
+ * durable. It never waits for an open transaction.
+ */
+BPL_CHECKED
+bpl_status bpl_pspace_flush(const struct bpl_pspace *pspace);
+
+/**
+ * Makes every commit so far durable. It never waits for an open transaction.
+ */
+BPL_CHECKED
+bpl_status bpl_pspace_sync(const struct bpl_pspace *pspace);
+
+/**
+ * Syncs, and ends the handle, whatever it returns. The exception is `BPL_BUSY`, while a transaction
+ * that began on this handle is open, which leaves it open. Accepts NULL.
+ */
+BPL_CHECKED
+bpl_status bpl_pspace_close(struct bpl_pspace *pspace);
+
+/**
+ * Deletes a PSpace and all its objects, in one durable commit. It takes time for each object.
+ * `BPL_NOT_FOUND` if there is none, and `BPL_BUSY` while it is open.
+ */
+BPL_CHECKED
+bpl_status bpl_partition_drop_pspace(const struct bpl_partition *partition, const char *name);
+
+/**
+ * Calls `visit` with the name of each of the partition's PSpaces, in byte order, until it returns
+ * other than 0. The name is valid during the call, and `visit` may call Bedplate.
+ */
+BPL_CHECKED
+bpl_status bpl_partition_list_pspaces(const struct bpl_partition *partition,
+                                      int (*visit)(void *context, const char *name),
+                                      void *context);
+
+/**
+ * Finds the Space at `index` of a PSpace's working set. Through it the view reads what had been
+ * flushed, with the low 32 bits of each OID as the Seid. The PSpace need not be open.
+ * `BPL_NOT_FOUND` if the view has no such PSpace or Space.
+ */
+BPL_CHECKED
+bpl_status bpl_view_find_pspace(struct bpl_view *view,
+                                const char *name,
+                                uint32_t index,
+                                struct bpl_space *out);
+
+/**
+ * Starts the PSpace's one transaction, even to read, waiting up to `timeout_ms` for the last to
+ * end, or for ever with `BPL_WAIT`. `BPL_BUSY` if the time runs out. In a read-only store it can
+ * only read.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_begin(const struct bpl_pspace *pspace, uint32_t timeout_ms, struct bpl_ptxn **out);
+
+/**
+ * Hands out `count` consecutive OIDs, with no I/O, and gives the first. When this site's Space has
+ * too few Seids left, they come from a new one. Those of a transaction that aborted or was lost may
+ * be handed out again; no others ever are.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_allocate(struct bpl_ptxn *txn, uint32_t count, bpl_oid *first);
+
+/**
+ * Writes an object at an OID that has been handed out; any other is `BPL_INVALID`. `BPL_LIMIT` if
+ * the transaction would hold over a quarter of `memory_bytes`.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_put(struct bpl_ptxn *txn, bpl_oid oid, const void *data, size_t len);
+
+/**
+ * Overwrites `len` bytes of an object from `offset`. `BPL_NOT_FOUND` where there is no object, and
+ * `BPL_INVALID` for bytes past its end. The first update after a flush copies the object, and later
+ * small ones take time only for their own bytes.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_update(struct bpl_ptxn *txn, bpl_oid oid, uint64_t offset, const void *data, size_t len);
+
+/**
+ * Lends an object's bytes, aligned to 8, as the transaction has left it. They are valid and
+ * unchanged until its next get or its end, even if the object is then written or flushed.
+ *
+ * `BPL_NOT_FOUND` where there is no object (an empty one is an object), `BPL_CORRUPT` for damage,
+ * and `BPL_NO_MEMORY` where it cannot fit under the ceiling, so that only `bpl_ptxn_read` will do.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_get(struct bpl_ptxn *txn, bpl_oid oid, struct bpl_slice *out);
+
+/**
+ * Copies up to `len` bytes of an object from `offset`. `got`, which may be NULL, is less than `len`
+ * only at the object's end.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_read(struct bpl_ptxn *txn,
+                         bpl_oid oid,
+                         uint64_t offset,
+                         void *into,
+                         size_t len,
+                         size_t *got);
+
+/**
+ * Deletes an object. Deleting nothing is `BPL_OK`, and the OID is not handed out again.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_delete(struct bpl_ptxn *txn, bpl_oid oid);
+
+/**
+ * Commits, and ends the transaction whatever it returns. With `BPL_LAZY` it does no I/O, unless it
+ * must set more disk aside or flushes have fallen behind. With `BPL_DURABLE` it also syncs.
+ * `BPL_NO_SPACE` comes from here, never from the later flush, and the commit has then not happened.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_commit(struct bpl_ptxn *txn, uint32_t flags);
+
+/**
+ * Ends the transaction, and undoes its writes and allocations. Accepts NULL.
+ */
+void bpl_ptxn_abort(struct bpl_ptxn *txn);
+
+/**
+ * The identity under which this store's PSpaces allocate. It is drawn when it is first needed, so a
+ * read-only store that never had one gives `BPL_INVALID`.
+ */
+BPL_CHECKED
+bpl_status bpl_store_site(const struct bpl_store *store, struct bpl_uuid *out);
+
+/**
+ * Durably gives the store a new site identity. Call it on a store that was copied or restored from
+ * a backup, before it allocates. Every object stays, all Spaces so far become another site's, and
+ * each PSpace next allocates in a new one. `out` may be NULL. `BPL_BUSY` while a PSpace is open.
+ */
+BPL_CHECKED
+bpl_status bpl_store_take_new_site(const struct bpl_store *store, struct bpl_uuid *out);
+
+/**
+ * Call this before `oid` goes to another site. It syncs unless the OID's allocation is durable
+ * already, so no crash can hand it out again. `space`, which may be NULL, gets its Space's UUID.
+ * `BPL_INVALID` unless a committed transaction allocated it. It never waits for an open one.
+ */
+BPL_CHECKED
+bpl_status bpl_pspace_export(const struct bpl_pspace *pspace, bpl_oid oid, struct bpl_uuid *space);
+
+/**
+ * How many Spaces the working set has: from 1 to 65,536. Committed indexes never change.
+ */
+uint32_t bpl_ptxn_space_count(struct bpl_ptxn *txn);
+
+/**
+ * Describes the Space at `index` of the working set. `BPL_INVALID` if there is none.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_space(struct bpl_ptxn *txn, uint32_t index, struct bpl_space_info *out);
+
+/**
+ * Makes the table that `bpl_oid_translate` uses. `uuids` are a sender's `count` Spaces in its order,
+ * and `table` gets the index of each here. A Space that is new is added as another site's, so the
+ * table outlasts the transaction only if that commits.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_map_spaces(struct bpl_ptxn *txn,
+                               const struct bpl_uuid *uuids,
+                               size_t count,
+                               uint32_t *table);
+
+/**
+ * Turns a sender's OID into this site's, by a table of `count` indexes from `bpl_ptxn_map_spaces`.
+ * Null stays null. `BPL_INVALID` if the OID's Space is not in the table.
+ */
+BPL_CHECKED
+bpl_status bpl_oid_translate(const uint32_t *table, size_t count, bpl_oid oid, bpl_oid *out);
+
+/**
+ * Records that another site handed out `count` OIDs from `first`, which is translated already, so
+ * that they can be written here. It advances that Space's frontier, and never moves it back.
+ * `BPL_INVALID` for OIDs in this site's own Space that it never handed out.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_apply_creation(struct bpl_ptxn *txn, bpl_oid first, uint32_t count);
+
+/**
+ * As `bpl_ptxn_allocate`, in the Space at `index` only. `BPL_INVALID` if that is another site's, and
+ * `BPL_LIMIT` if it has too few Seids left.
+ */
+BPL_CHECKED
+bpl_status bpl_ptxn_allocate_in(struct bpl_ptxn *txn, uint32_t index, uint32_t count, bpl_oid *first);
 
 /**
  * The name of a status, such as "BPL_BUSY", or "unknown status". Never NULL; never to be freed.

@@ -17,6 +17,8 @@ mod error;
 
 pub mod pool;
 
+pub mod pspace;
+
 pub mod store;
 pub mod sut;
 

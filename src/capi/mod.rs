@@ -41,6 +41,8 @@ pub mod pool;
 
 pub mod pool_memory;
 
+pub mod pspace;
+
 pub mod status;
 
 pub mod version;

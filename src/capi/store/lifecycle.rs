@@ -15,6 +15,7 @@ use crate::drives::Access;
 use crate::error::{ensure, error};
 use crate::files::Files;
 use crate::io::{BackendChoice, Io, Process};
+use crate::pspace::PSpaces;
 use crate::store::{Store, StoreOptions};
 
 /// Opens the store in `dirs`: one directory for each drive, in any order. A store that was not
@@ -51,7 +52,7 @@ pub unsafe extern "C" fn bpl_store_open(
         let store = Store::open(Io::system(BackendChoice::Auto)?, store_options)?;
         let files = Files::open(&store, files_options)?;
         Ok(bpl_store(Lease {
-            opened: Arc::new(Opened { files, store }),
+            opened: Arc::new(Opened { files, pspaces: PSpaces::new(&store), store }),
             process: Process::current(),
         }))
     })

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use super::boundary::{Handle, using};
 use crate::io::Process;
+use crate::pspace::PSpaces;
 use crate::store::Store;
 use crate::{Error, Result};
 
@@ -21,6 +22,8 @@ pub struct Opened {
     pub files: crate::files::Files,
     /// The store itself.
     pub store: Store,
+    /// Its PSpaces.
+    pub pspaces: PSpaces,
 }
 
 /// Each handle that came from a store holds one, so the store closes last. It must be the handle's
