@@ -83,15 +83,16 @@ int main(int argc, char **argv) {
     REQUIRE(count > 0 && piece_bytes >= 8, "pieces are at least 8 bytes");
     piece = bench_random_bytes(bench_parameter(argv, "seed"), piece_bytes);
     buffer = bench_random_bytes(0, piece_bytes);
-    int is_read = bench_is(argv, "read"), is_publish = bench_is(argv, "publish");
-    REQUIRE(is_read || is_publish || bench_is(argv, "write"), "unknown workload");
+    int is_slow = bench_is(argv, "slow_write") || bench_is(argv, "slow_read");
+    int is_read = bench_is(argv, "read") || bench_is(argv, "slow_read"), is_publish = bench_is(argv, "publish");
+    REQUIRE(is_slow || is_read || is_publish || bench_is(argv, "write"), "unknown workload");
 
-    files_open();
+    files_open(is_slow);
     if (is_read) {
         write_stream();
         memset(&latencies, 0, sizeof latencies);
         files_close();
-        files_open();
+        files_open(is_slow);
     }
     bench_timer timer = bench_start();
     (is_read ? read_stream : is_publish ? publish_files : write_stream)();

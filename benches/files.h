@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-void files_open(void);
+void files_open(int on_slow_drives);
 void files_close(void);
 
 /* One file is written at a time. Once published it is durable, and whole or absent after a crash. */

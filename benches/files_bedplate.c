@@ -1,16 +1,20 @@
-/* Bedplate's striped files, with default options, on one drive. */
+/* Bedplate's striped files, with default options, on one drive or on the emulated ones. */
 #include <bedplate.h>
 
 #include "files.h"
+
+#ifndef SLOW_DRIVES_USED
+#define SLOW_DRIVES_USED 4
+#endif
 
 static bpl_store *store;
 static bpl_partition *partition;
 static bpl_file_writer *writer;
 static bpl_file *file;
 
-void files_open(void) {
-    const char *drive = "store";
-    REQUIRE_BEDPLATE(bpl_store_open(&drive, 1, BPL_CREATE, NULL, &store));
+void files_open(int on_slow_drives) {
+    const char *disk[] = {"store"}, *slow[] = {"drive0", "drive1", "drive2", "drive3"};
+    REQUIRE_BEDPLATE(bpl_store_open(on_slow_drives ? slow : disk, on_slow_drives ? SLOW_DRIVES_USED : 1, BPL_CREATE, NULL, &store));
     REQUIRE_BEDPLATE(bpl_partition_open(store, "bench", BPL_CREATE, &partition));
 }
 

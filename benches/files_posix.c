@@ -6,7 +6,11 @@
 static int directory, file;
 static char final_name[256];
 
-void files_open(void) { REQUIRE_SYSTEM((directory = open(".", O_RDONLY | O_DIRECTORY)) >= 0); }
+void files_open(int on_slow_drives) {
+    REQUIRE(!on_slow_drives, "plain files have one drive");
+    REQUIRE_SYSTEM((directory = open(".", O_RDONLY | O_DIRECTORY)) >= 0);
+}
+
 void files_close(void) { close(directory); }
 
 void file_create(const char *name) {

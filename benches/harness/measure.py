@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from .programs import program_path
+from .programs import SLOW_DRIVES, program_path
 from .suite import FIO, Contestant, Row, Suite
 
 # The pairs that bench.h prints, and "ns": the time for one operation.
@@ -72,7 +72,11 @@ def run_once(suite: Suite, row: Row, contestant: Contestant, method: Method, see
             figures["operations"] = figures["bytes"] / parameters["bytes"]
     else:
         pairs = [f"{name}={value}" for name, value in parameters.items()]
-        output = output_of([str(program_path(suite, contestant)), row.workload, *pairs], method.scratch)
+        command = [str(program_path(suite, contestant)), row.workload, *pairs]
+        if row.slow_drives:
+            drives = [row.slow_drives, parameters["drive_mb_per_s"], parameters.get("drive_latency_us", 0)]
+            command = [str(SLOW_DRIVES), *map(str, drives), *command]
+        output = output_of(command, method.scratch)
         figures = {name: float(value) for name, value in (pair.split("=") for pair in output.split())}
 
     operations, moved, cpu_ns = figures.pop("operations"), figures.pop("bytes"), figures.pop("cpu_ns")

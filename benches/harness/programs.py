@@ -12,6 +12,7 @@ from pathlib import Path
 from .suite import BENCHES, CHECKOUT, FIO, Contestant, Suite
 
 BUILD = CHECKOUT / "build-bench"
+SLOW_DRIVES = BUILD / "slow_drives"
 C_FLAGS = ["-std=c99", "-D_GNU_SOURCE", "-O2", "-g", "-flto", "-Wall", "-Wextra", "-Werror", "-pthread"]
 
 
@@ -75,3 +76,10 @@ def compile_program(suite: Suite, contestant: Contestant, prefixes: Prefixes) ->
             command += ["-isystem", prefix / "include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
     BUILD.mkdir(exist_ok=True)
     run_step(*command, *(f"-l{library}" for library in contestant.libraries), "-lm")
+
+
+def compile_slow_drives() -> None:
+    """Builds the program that emulates drives."""
+    run_step(CHECKOUT / "scripts/install-missing", "fuse3", "libfuse3-dev")
+    BUILD.mkdir(exist_ok=True)
+    run_step(os.environ.get("CC", "cc"), *C_FLAGS, "-o", SLOW_DRIVES, BENCHES / "slow_drives.c", "-lfuse3", "-lm")

@@ -71,6 +71,7 @@ class Row:
     # fio's arguments. {name} is a parameter, {total} is bytes * count, {blocks} is bytes rounded up to 4 KiB.
     fio: str = ""
     fio_by_bytes: bool = False  # fio does one operation for each `bytes` moved, not for each request
+    slow_drives: int = 0  # run beside so many emulated drives, of the parameters drive_mb_per_s and drive_latency_us
 
 
 @dataclass
