@@ -1716,6 +1716,16 @@ bpl_status bpl_view_get_many(struct bpl_view *view,
                              struct bpl_slice *out);
 
 /**
+ * Brings `count` objects into the cache, reading together those that are on disk, and returns when
+ * they are there. It pins and copies nothing, and passes over Seids with no object: a scan's read-ahead.
+ */
+BPL_CHECKED
+bpl_status bpl_view_prefetch(struct bpl_view *view,
+                             struct bpl_space space,
+                             const bpl_seid *seids,
+                             size_t count);
+
+/**
  * Lets go of all that `bpl_view_pin` and `bpl_view_get_many` have pinned. Accepts NULL.
  */
 void bpl_view_unpin_all(struct bpl_view *view);

@@ -254,6 +254,24 @@ pub unsafe extern "C" fn bpl_view_get_many(
     })
 }
 
+/// Brings `count` objects into the cache, reading together those that are on disk, and returns when
+/// they are there. It pins and copies nothing, and passes over Seids with no object: a scan's read-ahead.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bpl_view_prefetch(
+    view: Option<&mut bpl_view>,
+    space: bpl_space,
+    seids: *const bpl_seid,
+    count: usize,
+) -> bpl_status {
+    call(|| {
+        using_view(view, |view| {
+            // SAFETY: the host passes `count` Seids.
+            let seids = unsafe { array(seids, count, "the array of Seids") }?;
+            view.prefetch(space.checked()?, seids)
+        })
+    })
+}
+
 /// Lets go of all that `bpl_view_pin` and `bpl_view_get_many` have pinned. Accepts NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_view_unpin_all(view: Option<&mut bpl_view>) {
