@@ -1,0 +1,68 @@
+/* A transaction over databases of one store is one commit. One that reaches outside it is refused. */
+#include "sql.h"
+
+#define WRITE_BOTH "BEGIN; UPDATE main.t SET k = k + 1; UPDATE other.t SET k = k + 1;"
+
+static sqlite3 *open_pair(const char *main_uri, const char *other_uri) {
+    sqlite3 *db = open_db(main_uri);
+    RUN(db, "ATTACH %Q AS other; DROP TABLE IF EXISTS main.t; DROP TABLE IF EXISTS other.t", other_uri);
+    RUN(db, "CREATE TABLE main.t(k, v); CREATE TABLE other.t(k, v);" FILL("main.t", 30) FILL("other.t", 30));
+    return db;
+}
+
+static uint64_t last_commit(const char *partition_name) {
+    const char *dirs[] = {"a", "b"};
+    bpl_store *store;
+    bpl_partition *partition;
+    bpl_view *view;
+    CHECK_OK(bpl_store_open(dirs, 2, BPL_READ_ONLY, NULL, &store));
+    CHECK_OK(bpl_partition_open(store, partition_name, 0, &partition));
+    CHECK_OK(bpl_view_open(partition, &view));
+    uint64_t sequence = bpl_view_sequence(view);
+    bpl_view_close(view);
+    bpl_partition_close(partition);
+    CHECK_OK(bpl_store_close(store));
+    return sequence;
+}
+
+static void commits_once(const char *journal, const char *sync) {
+    sqlite3 *db = open_pair(URI("one"), URI("two"));
+    RUN(db, "PRAGMA journal_mode=%s; PRAGMA synchronous=%s; PRAGMA other.synchronous=%s", journal, sync, sync);
+    GIVES(db, "4", WRITE_BOTH "COMMIT; SELECT min(main.t.k) + min(other.t.k) FROM main.t, other.t");
+    close_db(db);
+    CHECK_EQ(last_commit("sqlite:one"), last_commit("sqlite:two"));
+}
+
+static void refuses_to_span(const char *main_uri, const char *other_uri) {
+    sqlite3 *db = open_pair(main_uri, other_uri);
+    GIVES_CODE(db, SQLITE_PERM, WRITE_BOTH "COMMIT");
+    check_cause("inside and outside one store");
+    CHECK(sqlite3_get_autocommit(db));
+    GIVES(db, "465 465", "SELECT (SELECT sum(k) FROM main.t) || ' ' || (SELECT sum(k) FROM other.t)");
+    GIVES(db, "60", "INSERT INTO other.t SELECT * FROM main.t; SELECT count(*) FROM other.t");
+    IS_SOUND(db);
+    close_db(db);
+}
+
+/* SQLite truncates these after the commit that they share. */
+static void both_shrink(void) {
+    sqlite3 *db = open_pair(URI("one"), URI("two"));
+    RUN(db, "PRAGMA auto_vacuum=FULL; VACUUM; PRAGMA other.auto_vacuum=FULL; VACUUM other");
+    RUN(db, "BEGIN; DELETE FROM main.t; DELETE FROM other.t; COMMIT");
+    GIVES(db, "3", "PRAGMA other.page_count");
+    IS_SOUND(db);
+    close_db(db);
+}
+
+int main(void) {
+    CHECK_EQ(bpl_sqlite_register(), SQLITE_OK);
+    for (size_t journal = 0; journal < COUNT_OF(JOURNAL_MODES); journal++) {
+        commits_once(JOURNAL_MODES[journal], "FULL");
+        commits_once(JOURNAL_MODES[journal], "OFF");
+    }
+    refuses_to_span(URI("one"), "ordinary");
+    refuses_to_span("ordinary", URI("one"));
+    refuses_to_span(URI("one"), "file:one?vfs=bedplate&store=elsewhere");
+    both_shrink();
+    return 0;
+}

@@ -1,0 +1,69 @@
+# Runs one file of SQLite's TCL suite with every database in a store. Usage: testfixture in_store.tcl HOOK FILE
+# The suite deletes and measures its databases as files, so those three commands ask the store.
+
+lassign $argv ::hook argv0
+set argv {}
+set ::env(STORE) [pwd]/store
+set ::doomed {}
+
+rename sqlite3 real_sqlite3
+rename sqlite3_initialize real_initialize
+rename file real_file
+
+# Starting SQLite again makes its own VFS the default.
+proc sqlite3_initialize {} {
+  set code [real_initialize]
+  real_sqlite3 loader :memory:
+  loader enable_load_extension 1
+  loader eval {SELECT load_extension($::hook)}
+  loader close
+  return $code
+}
+
+# ATTACH has no such help, so the name that both use is the bare one.
+proc name_in_store {path} {
+  regsub {^\./} [string map [list [pwd]/ {}] $path] {}
+}
+
+proc ask_store {name script} {
+  real_sqlite3 asker $name
+  try { uplevel 1 $script } finally { asker close }
+}
+
+proc has_database {name} {
+  ask_store .catalog { expr {[string first "\"$name\"" [asker onecolumn {SELECT bedplate_databases()}]] >= 0} }
+}
+
+# A file can be deleted while it is open. A database in a store goes once it has been closed.
+proc drop_doomed {} {
+  if {$::doomed eq {}} return
+  ask_store .catalog {
+    set ::doomed [lmap name $::doomed {
+      if {![catch {asker eval {SELECT bedplate_drop($name)}}]} continue
+      set name
+    }]
+  }
+}
+
+proc sqlite3 {args} {
+  if {[llength $args] >= 2 && ![string match -* [lindex $args 0]]} {
+    if {$::doomed ne {}} { catch {[lindex $args 0] close} }
+    drop_doomed
+    lset args 1 [name_in_store [lindex $args 1]]
+  }
+  uplevel 1 real_sqlite3 $args
+}
+
+proc file {verb args} {
+  set name [name_in_store [lindex $args end]]
+  if {$verb in {delete exists size} && ![regexp -- {-(journal|wal|shm)$} $name] && [has_database $name]} {
+    switch $verb {
+      delete { lappend ::doomed $name; drop_doomed }
+      exists { return [expr {$name ni $::doomed}] }
+      size { return [ask_store $name { expr {[asker onecolumn {PRAGMA page_count}] * [asker onecolumn {PRAGMA page_size}]} }] }
+    }
+  }
+  uplevel 1 real_file $verb $args
+}
+
+source $argv0
