@@ -82,6 +82,12 @@ impl Layout {
         padded(self.parts[tier as usize].bytes)
     }
 
+    /// The longest run that has one chunk on each drive of a tier.
+    pub fn widest_row_bytes(&self) -> u64 {
+        let [hot, cold] = self.parts.map(|part| part.unit_bytes.saturating_mul(part.drive_count));
+        hot.max(cold)
+    }
+
     /// The name of its constituent file on each drive.
     pub fn name(&self) -> String {
         format!("{}.g{}", blake3::Hash::from_bytes(self.digest).to_hex(), self.generation)

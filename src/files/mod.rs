@@ -20,16 +20,20 @@
 //! 6. Background work writes only the system partition, so a host's writer never meets it.
 //!
 //! Lock order: a partition's writer, the lease, the system partition's writer, the census,
-//! `unlinking`, the table of holds, then the store's own locks.
+//! `unlinking`, the table of holds, then the store's own locks. A file's read-ahead comes before
+//! the list of streams, and both before the table of holds.
 
 mod catalog;
 mod layout;
 mod options;
+mod pipeline;
 mod read;
 mod registry;
 mod retire;
 mod service;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use catalog::{FileInfo, check_key_bytes};

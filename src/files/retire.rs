@@ -212,6 +212,7 @@ impl Shared {
         }
         let Some(layout) = self.registry.layout(generation)? else { return Ok(()) };
         let name = layout.name();
+        self.heads.lock().remove(generation);
         layout.runs(0..layout.size()).try_for_each(|run| self.unlink_if_there(run.drive, &name))?;
         Tier::ALL.into_iter().for_each(|tier| self.release(tier, layout.footprint(tier)));
         self.holds.lock().unlinked.insert(generation);

@@ -8,11 +8,11 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::options::FilesOptions;
+use super::read::{Heads, Streams};
 use super::registry::Registry;
 use super::retire::{Effort, Holds};
 use super::sweep::Sweep;
 use crate::drives::{Drives, Tier};
-use crate::io::{BLOCK_BYTES, Queue};
 use crate::store::{Chore, Services, Store};
 use crate::{ErrorKind, Result};
 
@@ -33,21 +33,10 @@ pub(super) struct Shared {
     pub is_closed: AtomicBool,
     /// Held by whoever does the background work.
     upkeep: Mutex<()>,
-    pipelines: Arc<AtomicUsize>,
-}
-
-/// A queue that keeps one stream's drives busy. There are few, as each holds descriptors and memory.
-pub(super) struct Pipeline<T> {
-    pub queue: Queue<T>,
-    /// How many pieces to keep in flight.
-    pub depth: usize,
-    count: Arc<AtomicUsize>,
-}
-
-impl<T> Drop for Pipeline<T> {
-    fn drop(&mut self) {
-        self.count.fetch_sub(1, Relaxed);
-    }
+    /// How many exist, by direction.
+    pub pipelines: [Arc<AtomicUsize>; 2],
+    pub streams: Mutex<Streams>,
+    pub heads: Mutex<Heads>,
 }
 
 impl Files {
@@ -67,7 +56,9 @@ impl Files {
             footprint: summary.footprint.map(AtomicU64::new),
             is_closed: AtomicBool::new(services.drives().is_read_only()),
             upkeep: Mutex::new(()),
-            pipelines: Arc::default(),
+            pipelines: Default::default(),
+            streams: Mutex::default(),
+            heads: Mutex::default(),
             services,
             options,
             registry,
@@ -117,36 +108,6 @@ impl Shared {
 
     pub fn has_cold_tier(&self) -> bool {
         self.drives().drive_count(Tier::Cold) > 0
-    }
-
-    /// The memory ceiling's share of `1 / parts`, in whole blocks.
-    pub fn memory_share(&self, parts: u64) -> usize {
-        (self.services.options().memory_bytes / parts) as usize / BLOCK_BYTES * BLOCK_BYTES
-    }
-
-    /// What a stream moves in one task.
-    pub fn piece_bytes(&self) -> usize {
-        match self.services.options().cramped {
-            true => 5 * BLOCK_BYTES,
-            false => self.memory_share(64).min(1 << 20),
-        }
-    }
-
-    /// A pipeline for a stream whose rows are `row_bytes`, unless too many exist.
-    pub fn pipeline<T>(&self, row_bytes: u64) -> Option<Pipeline<T>> {
-        const LEAST_DEPTH: usize = 8;
-        let (drives, piece_bytes) = (self.drives(), self.piece_bytes());
-        let wanted = (row_bytes.saturating_mul(2) / piece_bytes as u64) as usize;
-        let most_depth = (self.memory_share(8) / piece_bytes).clamp(2, 256);
-        let depth = wanted.max(LEAST_DEPTH).min(most_depth);
-        let descriptors = Tier::ALL.map(|tier| drives.drive_count(tier)).iter().sum::<usize>() + 2;
-        let most = (drives.descriptor_budget() / 2 / descriptors)
-            .min(self.memory_share(4) / (depth * piece_bytes))
-            .max(1);
-        let count = self.pipelines.clone();
-        count.fetch_update(Relaxed, Relaxed, |now| (now < most).then_some(now + 1)).ok()?;
-        let queue = drives.io().queue(depth).inspect_err(|_| _ = count.fetch_sub(1, Relaxed));
-        queue.ok().map(|queue| Pipeline { queue, depth, count })
     }
 
     pub fn claim(&self, tier: Tier, bytes: u64) -> Result<()> {

@@ -6,7 +6,7 @@ use std::slice;
 
 use super::ReadPlan;
 use crate::Result;
-use crate::io::Task;
+use crate::io::{Queue, Task};
 
 /// A read whose task has been made. It owns memory that the task fills.
 pub struct PendingRead {
@@ -26,15 +26,26 @@ impl ReadPlan {
     /// and used by nothing else until the `PendingRead` has ended. That must not end before the task
     /// has completed or been dropped: make it the task's tag.
     pub unsafe fn start(mut self, into: *mut u8) -> (Task, PendingRead) {
-        // SAFETY: the caller vouches for the memory.
-        let memory = unsafe { lent(into, self.bytes()) };
-        let task = self.scatter(memory).fold(Task::new(), |task, ((file, run), parts)| {
-            let parts = parts.into_iter().map(|part| (part.as_mut_ptr(), part.len()));
-            // SAFETY: each part is the caller's or the plan's buffer, which does not move with the
-            // plan. The caller keeps both until the task has ended.
-            unsafe { task.read_into(file, run.file_offset, parts, run.bytes as usize) }
-        });
+        // SAFETY: the caller vouches for the memory, and keeps it and the plan for the task.
+        let task = unsafe { self.task(lent(into, self.bytes())) };
         (task, PendingRead { plan: self, into })
+    }
+
+    /// Starts a plan that reads only into its own memory. It comes back as the completion's tag.
+    pub(super) fn submit_buffered(mut self, queue: &mut Queue<Self>) -> Result<()> {
+        // SAFETY: none of the memory is a caller's, and the queue keeps a tag until its task ends.
+        let task = unsafe { self.task(&mut []) };
+        queue.submit(task, self).map(drop)
+    }
+
+    /// # Safety
+    /// The plan and `into` are kept, and not used, until the task has ended.
+    unsafe fn task(&mut self, into: &mut [u8]) -> Task {
+        self.scatter(into).fold(Task::new(), |task, ((file, run), parts)| {
+            let parts = parts.into_iter().map(|part| (part.as_mut_ptr(), part.len()));
+            // SAFETY: each part is of `into` or of the plan's buffer, which does not move with it.
+            unsafe { task.read_into(file, run.file_offset, parts, run.bytes as usize) }
+        })
     }
 }
 

@@ -69,12 +69,6 @@ impl Constituents {
         &mut self.layout
     }
 
-    /// The widest row that the file may come to have.
-    pub fn row_bytes(&self) -> u64 {
-        let [hot, cold] = self.layout.parts.map(|part| part.unit_bytes * part.drive_count);
-        if self.shared.has_cold_tier() { hot.max(cold) } else { hot }
-    }
-
     /// Adds `bytes` to the file: finds their room, and says where a buffer that holds them goes.
     pub fn extend(&mut self, bytes: u64, is_last: bool) -> Result<Vec<Write>> {
         let start = self.layout.size();

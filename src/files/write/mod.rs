@@ -216,7 +216,7 @@ impl FileWriter {
         striped.sums.extend(buffer[..filled].chunks(BLOCK_BYTES).map(checksum));
         buffer[filled..padded(filled as u64) as usize].fill(0);
         let writes = striped.constituents.extend(filled as u64, is_last)?;
-        let row_bytes = striped.constituents.row_bytes();
+        let row_bytes = striped.constituents.layout_mut().widest_row_bytes();
         let free = striped.pieces.write(buffer, writes, row_bytes, is_last)?;
         let kept_pages = if self.shared.services.options().cramped { 1 } else { KEPT_PAGES };
         if !is_last && striped.sums.len() >= kept_pages * PAGE_SUMS {

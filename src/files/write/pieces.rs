@@ -6,7 +6,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::Result;
-use crate::files::service::{Pipeline, Shared};
+use crate::files::pipeline::{Direction, Pipeline};
+use crate::files::service::Shared;
 use crate::io::{File, Task};
 use crate::pool::Buffer;
 use crate::store::Charge;
@@ -49,7 +50,7 @@ impl Pieces {
     ) -> Result<Option<Buffer>> {
         let bytes = buffer.len();
         if self.pipeline.is_none() && !is_last {
-            self.pipeline = self.shared.pipeline(row_bytes);
+            self.pipeline = self.shared.pipeline(Direction::Write, row_bytes);
         }
         let Some(Pipeline { queue, depth, .. }) = &mut self.pipeline else {
             let mut batch = self.shared.drives().io().batch();

@@ -1,0 +1,75 @@
+//! Files under a capacity, on a full disk, and under the memory ceiling.
+
+use super::{KIB, Rig, Setup, kind, pattern, whole};
+use crate::ErrorKind;
+use crate::drives::Tier;
+use crate::store::Durability::Lazy;
+
+const ROOM_BYTES: u64 = 6 << 20;
+
+/// Publishes until the store is full, and returns how many files it took.
+fn fill(rig: &Rig, prefix: &str) -> usize {
+    let bytes = pattern(1, 150 * KIB);
+    let mut outcomes = (0..).map(|number| kind(rig.publish(&format!("{prefix}{number}"), &bytes)));
+    let count = outcomes.by_ref().take_while(Option::is_none).count();
+    assert_eq!(outcomes.next(), Some(Some(ErrorKind::NoSpace)));
+    assert!(rig.disk.total_allocated_bytes() <= ROOM_BYTES);
+    count
+}
+
+#[test]
+fn deleting_makes_room_at_once_in_a_full_store_and_on_a_full_disk() {
+    for has_capacity in [true, false] {
+        let mut setup = Setup::new(3);
+        setup.store.capacity_bytes = has_capacity.then_some(ROOM_BYTES);
+        let rig = setup.create();
+        rig.disk.set_size_limit((!has_capacity).then_some(ROOM_BYTES));
+        let count = fill(&rig, "old");
+        assert!(count >= 20, "{count}");
+        let rig = rig.reopen();
+        assert!(fill(&rig, "more") <= 1);
+        (0..10).for_each(|number| _ = rig.delete(&format!("old{number}"), Lazy).unwrap());
+        rig.store.sync().unwrap();
+        for rig in [rig.after_power_loss(1), rig] {
+            assert!(fill(&rig, "new") >= 9);
+            rig.assert_tidy();
+        }
+    }
+}
+
+#[test]
+fn objects_get_the_room_of_deleted_files() {
+    let mut setup = Setup::new(2);
+    setup.store.capacity_bytes = Some(ROOM_BYTES);
+    let rig = setup.create();
+    (0..fill(&rig, "")).for_each(|number| _ = rig.delete(&number.to_string(), Lazy).unwrap());
+    let mut txn = rig.begin();
+    let space = txn.create_space(false).unwrap();
+    txn.put(space, 1, &pattern(1, 1500 * KIB)).unwrap();
+    txn.commit(Lazy).unwrap();
+}
+
+#[test]
+fn a_wild_size_hint_takes_little_room_and_gives_it_back() {
+    let mut setup = Setup::new(2);
+    setup.store.capacity_bytes = Some(ROOM_BYTES);
+    let rig = setup.create();
+    let options = crate::files::FileOptions { expected_bytes: u64::MAX, ..Default::default() };
+    let mut writer = rig.files.create(&rig.partition, b"file", options).unwrap();
+    writer.append(&pattern(1, 100 * KIB)).unwrap();
+    assert!(rig.files.footprint_bytes(Tier::Hot) < ROOM_BYTES / 10);
+    rig.files.publish_now(writer).unwrap();
+    rig.assert_tidy();
+}
+
+#[test]
+fn large_files_are_written_and_read_with_almost_no_memory_to_spare() {
+    let mut setup = Setup::new(2);
+    setup.store.cramped = false;
+    let (rig, bytes) = (setup.create(), pattern(1, 2000 * KIB + 1));
+    let mut hog = rig.store.services().charge();
+    while hog.resize(hog.bytes() + 4096).is_ok() {}
+    hog.insist(hog.bytes() - 40 * KIB);
+    rig.publish("file", &bytes).unwrap();
+    assert!(whole(&rig.open("file").unwrap()).unwrap() == bytes);
+}
