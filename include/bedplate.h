@@ -980,6 +980,18 @@ bpl_status bpl_txn_rename_file(struct bpl_txn *txn,
                                size_t to_len);
 
 /**
+ * Gives a file one more key, like a hard link, replacing any file that has it. Its room comes back
+ * once its last key has gone. Only a file that lives in the log is copied. `BPL_NOT_FOUND` if there
+ * is no file at `from`.
+ */
+BPL_CHECKED
+bpl_status bpl_txn_link_file(struct bpl_txn *txn,
+                             const void *from,
+                             size_t from_len,
+                             const void *to,
+                             size_t to_len);
+
+/**
  * Describes a file from the catalog alone, or gives `BPL_NOT_FOUND`.
  */
 BPL_CHECKED

@@ -15,6 +15,8 @@ const MAX_KEY_BYTES: usize = 4096;
 const KEYS: Namespace = Namespace(34);
 /// Has one name, the empty one, for the Space that new small files go to.
 const SMALL_SPACE: Namespace = Namespace(35);
+/// For each generation that has several keys: how many it has beyond the first.
+const EXTRA_KEYS: Namespace = Namespace(36);
 
 /// What the catalog knows of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,6 +171,26 @@ impl Files {
         })
     }
 
+    /// Gives a file one more key, in place of any file that has it. Only a small file is copied.
+    pub fn link(&self, txn: &mut Txn, from: &[u8], to: &[u8]) -> Result<()> {
+        txn.write(|txn| {
+            let replaced = Entry::find(txn.view(), to)?;
+            let entry = match Entry::require(txn.view(), from)? {
+                Entry::Small { size, .. } => {
+                    let mut bytes = vec![0; size as usize];
+                    self.open_file(txn.view(), from)?.read(0, &mut bytes)?;
+                    put_small(txn, &bytes)?
+                }
+                entry @ Entry::Striped { generation, .. } => {
+                    let extra = extra_keys(txn.view(), generation)?;
+                    set_extra_keys(txn, generation, extra + 1)?;
+                    entry
+                }
+            };
+            self.set_entry(txn, to, entry, replaced)
+        })
+    }
+
     /// Retires all of a partition's generations, for
     /// [`Store::drop_partition`](crate::store::Store::drop_partition).
     pub fn prepare_drop(&self, txn: &mut Txn) -> Result<()> {
@@ -196,8 +218,25 @@ impl Files {
     fn release(&self, txn: &mut Txn, entry: Entry) -> Result<()> {
         match entry {
             Entry::Small { space, seid, .. } => txn.delete(space, seid),
-            Entry::Striped { generation, born, .. } => self.0.note_retired(txn, generation, born),
+            Entry::Striped { generation, born, .. } => match extra_keys(txn.view(), generation)? {
+                0 => self.0.note_retired(txn, generation, born),
+                extra => set_extra_keys(txn, generation, extra - 1),
+            },
         }
+    }
+}
+
+fn extra_keys(view: &mut View, generation: u64) -> Result<u64> {
+    let Some(value) = view.name(Lane::Writer, EXTRA_KEYS, generation.as_bytes())? else {
+        return Ok(0);
+    };
+    u64::read_from_bytes(&value).map_err(|_| error!(Corrupt, "a file's count of keys is malformed"))
+}
+
+fn set_extra_keys(txn: &mut Txn, generation: u64, extra: u64) -> Result<()> {
+    match extra {
+        0 => txn.remove_name(EXTRA_KEYS, generation.as_bytes()).map(drop),
+        _ => txn.set_name(EXTRA_KEYS, generation.as_bytes(), extra.as_bytes()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Immutable files, named by key: small ones in the log, the rest striped over the drives.
 //!
 //! ```text
-//! catalog    keys, in the file's own partition: publish, delete, rename, list
+//! catalog    keys, in the file's own partition: publish, delete, rename, link, list
 //! write      writers, and the constituent files that they fill
 //! read       open files, read plans, read-ahead
 //! retire     generations that no key names any more; sweep: those that a crash left

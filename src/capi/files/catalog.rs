@@ -68,6 +68,26 @@ pub unsafe extern "C" fn bpl_txn_rename_file(
     })
 }
 
+/// Gives a file one more key, like a hard link, replacing any file that has it. Its room comes back
+/// once its last key has gone. Only a file that lives in the log is copied. `BPL_NOT_FOUND` if there
+/// is no file at `from`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bpl_txn_link_file(
+    txn: Option<&mut bpl_txn>,
+    from: *const c_void,
+    from_len: usize,
+    to: *const c_void,
+    to_len: usize,
+) -> bpl_status {
+    call(|| {
+        changing_files(txn, |files, txn| {
+            // SAFETY: the host passes keys of those lengths.
+            let (from, to) = unsafe { (super::key(from, from_len)?, super::key(to, to_len)?) };
+            files.link(txn, from, to)
+        })
+    })
+}
+
 /// Describes a file from the catalog alone, or gives `BPL_NOT_FOUND`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_view_stat_file(
