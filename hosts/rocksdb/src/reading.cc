@@ -1,0 +1,111 @@
+#include "reading.h"
+
+#include <rocksdb/version.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace bedplate {
+namespace {
+
+IOStatus ReadAt(const bpl_file *file, uint64_t offset, size_t len, Slice *result, char *scratch) {
+    size_t got;
+    bpl_status status = bpl_file_read(file, offset, scratch, len, &got);
+    *result = Slice(scratch, got);
+    return Check(status);
+}
+
+class StoredSequentialFile : public FSSequentialFile {
+public:
+    StoredSequentialFile(std::shared_ptr<Store> store, FileHandle file)
+        : store_(std::move(store)), file_(std::move(file)) {}
+
+    IOStatus Read(size_t len, const IOOptions &, Slice *result, char *scratch, IODebugContext *) override {
+        IOStatus status = ReadAt(file_.get(), offset_, len, result, scratch);
+        offset_ += result->size();
+        return status;
+    }
+
+    IOStatus Skip(uint64_t bytes) override {
+        offset_ += std::min(bytes, bpl_file_size(file_.get()) - offset_);
+        return IOStatus::OK();
+    }
+
+private:
+    const std::shared_ptr<Store> store_;
+    const FileHandle file_;
+    uint64_t offset_ = 0;
+};
+
+// Prefetch stays unsupported, which makes RocksDB use read-ahead buffers of its own.
+class StoredRandomAccessFile : public FSRandomAccessFile {
+public:
+    StoredRandomAccessFile(std::shared_ptr<Store> store, FileHandle file)
+        : store_(std::move(store)), file_(std::move(file)) {}
+
+    IOStatus Read(uint64_t offset, size_t len, const IOOptions &, Slice *result, char *scratch,
+                  IODebugContext *) const override {
+        return scratch ? ReadAt(file_.get(), offset, len, result, scratch) : Lend(offset, len, result);
+    }
+
+    IOStatus MultiRead(FSReadRequest *requests, size_t count, const IOOptions &options, IODebugContext *) override {
+        std::vector<bpl_file_range> ranges(count);
+        for (size_t at = 0; at < count; at++)
+            ranges[at] = {file_.get(), requests[at].offset, requests[at].scratch, requests[at].len, 0, BPL_OK};
+        bool is_whole = bpl_file_read_many(ranges.data(), count) == BPL_OK;
+        for (size_t at = 0; at < count; at++) {
+            FSReadRequest &request = requests[at];
+            request.result = Slice(request.scratch, ranges[at].got);
+            // The batch explains only its first failure, so each is read again for its own message.
+            request.status = is_whole || (ranges[at].status == BPL_OK && ranges[at].got == request.len)
+                                 ? IOStatus::OK()
+                                 : Read(request.offset, request.len, options, &request.result, request.scratch, nullptr);
+        }
+        return IOStatus::OK();
+    }
+
+#if ROCKSDB_MAJOR >= 11
+    IOStatus GetFileSize(uint64_t *bytes) override {
+        *bytes = bpl_file_size(file_.get());
+        return IOStatus::OK();
+    }
+#endif
+
+private:
+    // Plain and cuckoo tables take the file to be mapped, and bring no buffer. They get a copy of it all.
+    IOStatus Lend(uint64_t offset, size_t len, Slice *result) const {
+        size_t bytes = bpl_file_size(file_.get()), start = std::min<uint64_t>(offset, bytes);
+        std::call_once(loading_, [&] {
+            image_.reset(new char[bytes]);
+            loaded_ = ReadAt(file_.get(), 0, bytes, result, image_.get());
+        });
+        *result = loaded_.ok() ? Slice(image_.get() + start, std::min(len, bytes - start)) : Slice();
+        return loaded_;
+    }
+
+    const std::shared_ptr<Store> store_;
+    const FileHandle file_;
+    mutable std::once_flag loading_;
+    mutable std::unique_ptr<char[]> image_;
+    mutable IOStatus loaded_;
+};
+
+}  // namespace
+
+IOStatus NewStoredSequentialFile(std::shared_ptr<Store> store, const std::string &key,
+                                 std::unique_ptr<FSSequentialFile> *result) {
+    FileHandle file;
+    RETURN_IF_FAILED(store->OpenFile(key, &file));
+    *result = std::make_unique<StoredSequentialFile>(std::move(store), std::move(file));
+    return IOStatus::OK();
+}
+
+IOStatus NewStoredRandomAccessFile(std::shared_ptr<Store> store, const std::string &key,
+                                   std::unique_ptr<FSRandomAccessFile> *result) {
+    FileHandle file;
+    RETURN_IF_FAILED(store->OpenFile(key, &file));
+    *result = std::make_unique<StoredRandomAccessFile>(std::move(store), std::move(file));
+    return IOStatus::OK();
+}
+
+}  // namespace bedplate
