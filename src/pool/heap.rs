@@ -7,7 +7,7 @@ use super::central::Central;
 use super::ladder::Class;
 use super::mapping::HUGE_PAGE_BYTES;
 use super::options::MAX_ALIGNMENT;
-use super::region::{Address, CAPACITY_BYTES, Region};
+use super::region::{Address, CAPACITY_BYTES, RECORD_LINE_BYTES, Region};
 use super::runs::{Run, RunId, Runs, State};
 use crate::Error;
 
@@ -103,6 +103,19 @@ impl Heap {
         self.out_bytes += bytes;
         self.lease.cover(&central.large_slice, self.dirty_bytes);
         Ok(run.start)
+    }
+
+    /// Takes `bytes` whose records fill cache lines of their own, if that needs no review.
+    pub fn take_lines(&mut self, central: &'static Central, bytes: usize) -> Option<Address> {
+        let padded = Class::holding(bytes + RECORD_LINE_BYTES);
+        let start = self.take(central, padded, Growth::Cautious).ok()?;
+        let skipped_bytes = start.get().next_multiple_of(RECORD_LINE_BYTES) - start.get();
+        if skipped_bytes > 0 {
+            self.give(start, skipped_bytes);
+        }
+        self.give(start.plus(skipped_bytes + bytes), padded.bytes() - skipped_bytes - bytes);
+        self.settle(central);
+        Some(start.plus(skipped_bytes))
     }
 
     /// Takes pages back. [`Heap::settle`] must follow before the lock is released.

@@ -6,7 +6,7 @@ use super::heap::{Growth, Shortage};
 use super::ladder::Class;
 use super::origin::Origin;
 use super::platform::Guard;
-use super::region::Address;
+use super::region::{Address, RECORD_LINE_BYTES};
 use super::shard::{NOBODY, Shard};
 use super::shares::{Quota, Shares};
 use super::slabs::Slabs;
@@ -23,6 +23,13 @@ const MAX_DENSE_BYTES: usize = 16 << 10;
 const MAX_ORDERED_CLASSES: usize = 4;
 /// A shard that the budget has refused this often looks for one that has more than its share.
 const REFUSALS_BEFORE_REBALANCE: usize = 256;
+
+/// The fewest buffers whose records share no cache line with any others'. Threads take whole groups
+/// from the heap, or each get and return would take that line away from another thread.
+fn group_count(class: Class) -> usize {
+    let shares_lines = class.is_paged() && class.bytes() < RECORD_LINE_BYTES;
+    if shares_lines { RECORD_LINE_BYTES >> class.bytes().trailing_zeros() } else { 1 }
+}
 
 /// All of a shard that its lock guards.
 #[derive(Default)]
@@ -127,7 +134,7 @@ impl Locked {
             true => self.ledger.shares.fair_bytes(class, SHARED_BATCHES_BYTES),
             false => BATCH_BYTES,
         };
-        let batch = (batch_bytes / class.bytes()).clamp(1, MAX_BATCH);
+        let batch = (batch_bytes / class.bytes()).clamp(group_count(class), MAX_BATCH);
         let knocked = inbox.take_knock();
         if knocked || quota.limit < batch {
             self.grow(class, quota.shared || knocked);
@@ -166,11 +173,22 @@ impl Locked {
         }
         let before = *into;
         central.depot.pop(central, self.shard.home_stripe, class, count, into);
-        if *into == before {
-            let mut heap = central.heap.lock();
-            into.push(heap.take(central, class, growth)?, origin.links());
+        if *into != before {
+            return Ok(());
+        }
+        let mut heap = central.heap.lock();
+        let group_count = group_count(class);
+        let grouped_count = count - count % group_count;
+        if group_count > 1
+            && grouped_count > 0
+            && let Some(start) = heap.take_lines(central, grouped_count * class.bytes())
+        {
+            let buffers = (0..grouped_count).rev().map(|index| start.plus(index * class.bytes()));
+            buffers.for_each(|buffer| into.push(buffer, Links::Page));
+        } else if grouped_count > 0 || before == Stack::EMPTY {
+            into.push(heap.take(central, class, growth)?, Links::Page);
             for _ in 1..count {
-                into.push(heap.take(central, class, Growth::Cautious)?, origin.links());
+                into.push(heap.take(central, class, Growth::Cautious)?, Links::Page);
             }
         }
         Ok(())
@@ -181,7 +199,8 @@ impl Locked {
     fn grow(&mut self, class: Class, shared: bool) {
         let central = self.shard.central;
         let old = self.ledger.shares.quota(class);
-        let doubled = Quota { limit: (2 * old.limit).clamp(1, Stack::MAX_DEPTH), shared };
+        let doubled =
+            Quota { limit: (2 * old.limit).clamp(group_count(class), Stack::MAX_DEPTH), shared };
         let mut cap_bytes = central.thread_cap_bytes();
         // Closing sets its flag and then takes this lock, so no quota outlives the drain.
         if cap_bytes == 0 || central.is_closed() || self.shard.owner() == NOBODY {

@@ -82,9 +82,10 @@ impl Central {
     /// Frees budget for a shard that is refused it, if that has less than an equal share.
     #[cold]
     pub fn rebalance(&self, starved: &'static Shard) {
-        let share_bytes =
-            self.small_slice.total_bytes() / (self.stats().cache_count as usize).max(1);
-        if starved.lock().ledger.shares.total_bytes() < share_bytes / 2 {
+        let own_bytes = starved.lock().ledger.shares.total_bytes();
+        let rival_count = self.stats().cache_count as usize + usize::from(own_bytes == 0);
+        let share_bytes = self.small_slice.total_bytes() / rival_count.max(1);
+        if own_bytes < share_bytes / 2 {
             self.drain_shards(|locked| locked.ledger.shares.total_bytes() > share_bytes);
             self.depot.drain(self, true);
         }

@@ -24,6 +24,8 @@ use crate::Result;
 use crate::error::ensure;
 
 pub const SECTOR_BYTES: usize = 512;
+/// The pages whose records fill one cache line.
+pub const RECORD_LINE_BYTES: usize = 64 / RECORDS.entry_bytes * PAGE_BYTES;
 /// Linux maps nothing above this many bits unless it is asked to.
 pub const ADDRESS_BITS: u32 = 48;
 

@@ -27,6 +27,19 @@ fn a_return_goes_to_the_thread_that_got_the_buffer() {
 }
 
 #[test]
+fn two_caches_that_grow_in_turn_share_no_cache_line_of_records() {
+    let pool = Audited::new(4096, 1 << 30);
+    let (mut caches, mut held) = ([pool.cache(), pool.cache()], [Vec::new(), Vec::new()]);
+    let mut random = fastrand::Rng::with_seed(1);
+    for turn in 0..100 {
+        held[turn % 2].push(caches[turn % 2].get(random.usize(..=48 * KIB)).unwrap());
+    }
+    let line = |address| address / super::super::region::RECORD_LINE_BYTES;
+    let lines = |buffers| addresses(buffers).into_iter().map(line).collect::<HashSet<_>>();
+    assert!(lines(&held[0]).is_disjoint(&lines(&held[1])));
+}
+
+#[test]
 fn large_classes_are_shared_through_the_depot_alone() {
     let pool = Audited::new(4096, 1 << 30);
     let first = addresses(&pool.get_many(3, 256 * KIB + 1));
