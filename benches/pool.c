@@ -17,6 +17,7 @@ static uint32_t sizes[SIZES];
 static size_t alignment, in_flight, stamp;
 static uint64_t count;
 static pthread_barrier_t warm;
+static bench_timer timer;
 static bench_latencies latencies[MAX_THREADS];
 
 /* Compiles a loop once for each constant, so that no contestant tests them as it runs. */
@@ -47,6 +48,12 @@ static buffer *new_ring(void) {
     return ring;
 }
 
+/* The first thread starts the clock: one that only watched might find no free core in time. */
+static void start_together(void *number) {
+    pthread_barrier_wait(&warm);
+    if (!number) timer = bench_start();
+}
+
 INLINE void replace_oldest(buffer *ring, uint64_t turns, bench_latencies *calls, size_t aligned, int stamped) {
     const size_t depth = in_flight;
     for (size_t turn = 0; turn < depth; turn++) ring[turn] = get(turn, calls, aligned, stamped);
@@ -62,7 +69,7 @@ INLINE void replace_oldest(buffer *ring, uint64_t turns, bench_latencies *calls,
 static void *run_local(void *number) {
     buffer *ring = new_ring();
     SPECIALISED(replace_oldest, ring, count / 8, &latencies[(size_t)number]);
-    pthread_barrier_wait(&warm);
+    start_together(number);
     SPECIALISED(replace_oldest, ring, count, NULL);
     free(ring);
     return NULL;
@@ -96,7 +103,7 @@ static void *run_handoff(void *consumes) {
     uint64_t warm_turns = count / 8 / PUBLISH_EVERY * PUBLISH_EVERY, end = warm_turns + count;
     bench_latencies *calls = &latencies[(size_t)consumes];
     consumes ? SPECIALISED(consume, 0, warm_turns, calls) : SPECIALISED(produce, 0, warm_turns, calls);
-    pthread_barrier_wait(&warm);
+    start_together(consumes);
     consumes ? SPECIALISED(consume, warm_turns, end, NULL) : SPECIALISED(produce, warm_turns, end, NULL);
     return NULL;
 }
@@ -105,11 +112,9 @@ static void *run_handoff(void *consumes) {
 static bench_timer time_threads(void *(*body)(void *), size_t thread_count) {
     pthread_t threads[MAX_THREADS];
     REQUIRE(thread_count <= MAX_THREADS, "too many threads");
-    pthread_barrier_init(&warm, NULL, (unsigned)thread_count + 1);
+    pthread_barrier_init(&warm, NULL, (unsigned)thread_count);
     for (size_t number = 0; number < thread_count; number++)
         REQUIRE(pthread_create(&threads[number], NULL, body, (void *)number) == 0, "no thread");
-    pthread_barrier_wait(&warm);
-    bench_timer timer = bench_start();
     for (size_t number = 0; number < thread_count; number++) pthread_join(threads[number], NULL);
     bench_stop(&timer);
     for (size_t number = 1; number < thread_count; number++) bench_merge(latencies, &latencies[number]);
@@ -124,7 +129,7 @@ static bench_timer run_resident(uint64_t seed) {
     uint32_t *lengths = (uint32_t *)bench_random_bytes(seed, in_flight * sizeof *lengths);
     memset(ring, 1, in_flight * sizeof *ring);
     double before = (double)bench_memory_bytes("VmRSS"), held = 0, peak = 0;
-    bench_timer timer = bench_start();
+    timer = bench_start();
     for (uint64_t turn = 0; turn < in_flight + count; turn++) {
         size_t slot = turn < in_flight ? turn : bench_below(&seed, (uint32_t)in_flight);
         if (turn >= in_flight) {

@@ -208,6 +208,8 @@ impl Locked {
         }
         let slice = &central.small_slice;
         let total_bytes = self.ledger.shares.total_bytes();
+        // Where a close could not drain it, it may still have what its slot's last pool allowed.
+        cap_bytes = cap_bytes.max(total_bytes);
         let wanted_bytes = doubled.bytes(class) - old.bytes(class);
         let unleased_bytes = slice.total_bytes().saturating_sub(slice.leased_bytes());
         if unleased_bytes < wanted_bytes.min(cap_bytes - total_bytes) {
