@@ -8,7 +8,7 @@
  * - NULL is caught where a call needs a pointer. A handle used after its end is not.
  * Handles
  * - Pools, stores, partitions, PSpaces and open files serve any number of threads at once.
- *   Transactions, views and file writers serve one thread at a time, and may move between threads.
+ *   Transactions, views, file writers and queues serve one thread at a time, and may move between threads.
  * - Commit, abort, publish, discard and close end their handle, whatever they return; only
  *   BPL_BUSY from a close leaves it open. Abort, discard, close, return and free accept NULL.
  * - What came from a partition keeps it alive, so those handles close in any order. The store closes last.
@@ -114,6 +114,11 @@ extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl
  * As `timeout_ms`: no limit. A begin that runs out of time is `BPL_BUSY`.
  */
 #define BPL_WAIT UINT32_MAX
+
+/**
+ * The greatest depth of a queue.
+ */
+#define BPL_QUEUE_MAX_DEPTH 16384
 
 /**
  * This header's major version. The SONAME changes with it.
@@ -231,6 +236,16 @@ typedef struct bpl_pspace bpl_pspace;
  * the commit return that error.
  */
 typedef struct bpl_ptxn bpl_ptxn;
+
+/**
+ * Requests that run while the host does other things, and complete in any order. Serves one thread
+ * at a time, and may move between threads, even away from one that then exits.
+ *
+ * A submission never waits for a drive. If it returns `BPL_OK`, exactly one completion follows, with
+ * the `tag` that it was given; otherwise none does. It is `BPL_BUSY` while the queue is full, and
+ * `BPL_INVALID` for another store's file or view. That file or view may be closed straight after.
+ */
+typedef struct bpl_queue bpl_queue;
 
 /**
  * A store: objects and files on a set of drives. Serves any number of threads at once.
@@ -527,6 +542,37 @@ typedef struct bpl_space_info {
      */
     uint32_t is_local;
 } bpl_space_info;
+
+/**
+ * A request that has ended. Its memory is the host's again.
+ */
+typedef struct bpl_completion {
+    /**
+     * What it was submitted with.
+     */
+    uint64_t tag;
+    /**
+     * What the blocking call would have returned, or `BPL_CANCELLED`. After a failure `got` and
+     * `size` are 0, and a read's memory is undefined.
+     */
+    bpl_status status;
+    /**
+     * How many bytes were read: fewer than asked only at the end of the file or object.
+     */
+    size_t got;
+    /**
+     * The size of the whole file or object.
+     */
+    uint64_t size;
+    /**
+     * What `bpl_queue_open_file` opened, which the host must close. Otherwise NULL.
+     */
+    struct bpl_file *file;
+    /**
+     * Why it failed, or "". Valid until the queue's next collect or its end.
+     */
+    const char *message;
+} bpl_completion;
 
 /**
  * Start from `BPL_STORE_OPTIONS_INIT`. A field left zero means its default.
@@ -956,6 +1002,11 @@ typedef struct bpl_sut_stats {
  * An earlier failure stopped writes: reopen the store.
  */
 #define BPL_FAILED 12
+
+/**
+ * A queued request was stopped before it started.
+ */
+#define BPL_CANCELLED 13
 
 #ifdef __cplusplus
 extern "C" {
@@ -1429,6 +1480,108 @@ bpl_status bpl_ptxn_apply_creation(struct bpl_ptxn *txn, bpl_oid first, uint32_t
  */
 BPL_CHECKED
 bpl_status bpl_ptxn_allocate_in(struct bpl_ptxn *txn, uint32_t index, uint32_t count, bpl_oid *first);
+
+/**
+ * Makes a queue that holds up to `depth` requests, from submission until they are collected. It
+ * keeps the store open, and counts against its memory ceiling.
+ *
+ * Work that must block runs on threads of the queue's own, which start when first needed, in a store
+ * with `no_threads` too.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_open(const struct bpl_store *store, uint32_t depth, struct bpl_queue **out);
+
+/**
+ * Submits a `bpl_file_read`. The host must leave `into` alone until it has collected the completion
+ * or closed the queue.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_read_file(struct bpl_queue *queue,
+                               const struct bpl_file *file,
+                               uint64_t offset,
+                               void *into,
+                               size_t len,
+                               uint64_t tag);
+
+/**
+ * Submits a `bpl_view_read`, as of the view's snapshot. The host must leave `into` alone until it has
+ * collected the completion or closed the queue. A transaction's view is `BPL_INVALID`.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_read_object(struct bpl_queue *queue,
+                                 struct bpl_view *view,
+                                 struct bpl_space space,
+                                 bpl_seid seid,
+                                 uint64_t offset,
+                                 void *into,
+                                 size_t len,
+                                 uint64_t tag);
+
+/**
+ * Submits a `bpl_file_open`, whose completion carries the file. The key is copied. A transaction's
+ * view is `BPL_INVALID`.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_open_file(struct bpl_queue *queue,
+                               struct bpl_view *view,
+                               const void *key,
+                               size_t key_len,
+                               uint64_t tag);
+
+/**
+ * Submits a `bpl_store_wait_durable`: it starts a sync if one is needed, and waits share theirs.
+ * `BPL_INVALID` for a commit that has not been made.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_wait_durable(struct bpl_queue *queue, uint64_t sequence, uint64_t tag);
+
+/**
+ * Gives the drives what has been submitted, without waiting. Requests may be held back to share a
+ * system call until this or `bpl_queue_collect`, so call one of them before sleeping on the eventfd.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_flush(struct bpl_queue *queue);
+
+/**
+ * Flushes, fills up to `capacity` completions, and sets `*count` to how many. It waits until it has
+ * `least` (or all that are pending, if that is fewer), for up to `timeout_ms`, which may be
+ * `BPL_WAIT`. With a `least` of 0 it polls.
+ *
+ * It returns `BPL_OK` however the requests ended, and also when time runs out.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_collect(struct bpl_queue *queue,
+                             struct bpl_completion *completions,
+                             size_t capacity,
+                             size_t least,
+                             uint32_t timeout_ms,
+                             size_t *count);
+
+/**
+ * How many requests have been submitted and not yet collected.
+ */
+size_t bpl_queue_pending(const struct bpl_queue *queue);
+
+/**
+ * A descriptor for `epoll` or `poll`. After a flush it is readable whenever `bpl_queue_collect` has
+ * work to do, which may yield no completion. The queue owns it: do not read or close it.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_eventfd(struct bpl_queue *queue, int *out);
+
+/**
+ * Stops the requests with this tag that have not started, which complete as `BPL_CANCELLED`. The
+ * others complete as they would have. Either way each is still to be collected, and its memory is in
+ * use until then. `BPL_NOT_FOUND` if no such request is pending.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_cancel(struct bpl_queue *queue, uint64_t tag);
+
+/**
+ * Ends the queue: drops the requests that have not started, waits for the rest, and discards their
+ * completions. On return all their memory is the host's again. Accepts NULL.
+ */
+void bpl_queue_close(struct bpl_queue *queue);
 
 /**
  * The name of a status, such as "BPL_BUSY", or "unknown status". Never NULL; never to be freed.

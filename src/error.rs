@@ -35,6 +35,8 @@ pub enum ErrorKind {
     InDoubt = 11,
     /// An earlier failure stopped writes.
     Failed = 12,
+    /// A queued request was stopped before it started.
+    Cancelled = 13,
 }
 
 /// A failure. One word wide and cheap to clone, so that it can be latched and reported again.

@@ -19,6 +19,8 @@ pub mod pool;
 
 pub mod pspace;
 
+pub mod queue;
+
 pub mod store;
 pub mod sut;
 

@@ -43,6 +43,8 @@ pub mod pool_memory;
 
 pub mod pspace;
 
+pub mod queue;
+
 pub mod status;
 
 pub mod version;

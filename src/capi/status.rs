@@ -35,6 +35,8 @@ pub const BPL_WRONG_DRIVE: bpl_status = 10;
 pub const BPL_IN_DOUBT: bpl_status = 11;
 /// An earlier failure stopped writes: reopen the store.
 pub const BPL_FAILED: bpl_status = 12;
+/// A queued request was stopped before it started.
+pub const BPL_CANCELLED: bpl_status = 13;
 
 /// Names each status, and pins it to its [`ErrorKind`].
 macro_rules! statuses {
@@ -55,7 +57,8 @@ macro_rules! statuses {
 statuses! {
     BPL_NOT_FOUND = NotFound, BPL_EXISTS = Exists, BPL_INVALID = Invalid, BPL_BUSY = Busy,
     BPL_NO_MEMORY = NoMemory, BPL_NO_SPACE = NoSpace, BPL_LIMIT = Limit, BPL_IO = Io,
-    BPL_CORRUPT = Corrupt, BPL_WRONG_DRIVE = WrongDrive, BPL_IN_DOUBT = InDoubt, BPL_FAILED = Failed
+    BPL_CORRUPT = Corrupt, BPL_WRONG_DRIVE = WrongDrive, BPL_IN_DOUBT = InDoubt, BPL_FAILED = Failed,
+    BPL_CANCELLED = Cancelled
 }
 
 /// The name of a status, such as "BPL_BUSY", or "unknown status". Never NULL; never to be freed.

@@ -34,8 +34,8 @@ mod reserve;
 mod state;
 
 pub use access::{
-    Chore, Deferred, Durability, MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace, Partition,
-    RangeRead, Services, Store, Txn, View, check_name,
+    Chore, Deferred, Durability, Lookup, MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace,
+    Partition, PendingPiece, RangeRead, Services, Store, Txn, View, check_name,
 };
 pub use engine::{Charge, CheckReport, Damage, Promise, Scratch, Stats};
 pub use key::{FULL_FRONTIER, Lane, MAX_OBJECT_BYTES, ROOT_SEID, Seid, Space};

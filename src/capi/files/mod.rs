@@ -39,7 +39,7 @@ fn viewing_files<T>(
 ///
 /// # Safety
 /// As [`bytes`].
-unsafe fn key<'a>(key: *const c_void, len: usize) -> Result<&'a [u8]> {
+pub(super) unsafe fn key<'a>(key: *const c_void, len: usize) -> Result<&'a [u8]> {
     check_key_bytes(len)?;
     // SAFETY: the contract is the same.
     unsafe { bytes(key, len, "the key") }

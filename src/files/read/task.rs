@@ -50,6 +50,11 @@ impl ReadPlan {
 }
 
 impl PendingRead {
+    /// What it holds of the store's memory.
+    pub fn memory_bytes(&self) -> usize {
+        self.plan.memory_bytes()
+    }
+
     /// Verifies what the task read, given its outcome, and returns how many bytes the caller has.
     pub fn finish(self, outcome: Result<usize>) -> Result<usize> {
         outcome?;

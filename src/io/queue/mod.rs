@@ -122,7 +122,8 @@ impl<T> Queue<T> {
         let started =
             steps.map(|steps| steps.into_iter().for_each(|it| self.start(ticket.slot, it)));
         self.slots.finish_step(ticket.slot, started.map(|()| 0));
-        if !self.slots.is_running(ticket) {
+        // A completion that was waiting already has been announced.
+        if !self.slots.is_running(ticket) && self.slots.completed.len() == 1 {
             self.announce();
         }
         Ok(ticket)

@@ -62,6 +62,6 @@ impl<T> Slots<T> {
         if let Some(task) = &mut self.running[slot] {
             task.completion.cancelled = true;
         }
-        self.finish_step(slot, Err(error!(Busy, "the request was cancelled")));
+        self.finish_step(slot, Err(error!(Cancelled, "the request was cancelled")));
     }
 }

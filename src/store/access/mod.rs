@@ -7,6 +7,7 @@ mod background;
 mod commit;
 mod lens;
 mod listing;
+mod locate;
 mod name_node;
 mod names;
 mod own;
@@ -20,6 +21,7 @@ mod view;
 
 pub use background::{Chore, Deferred};
 pub use commit::Durability;
+pub use locate::{Lookup, PendingPiece};
 pub use names::{MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace, check_name};
 pub use partition::Partition;
 pub use services::Services;

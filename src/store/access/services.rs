@@ -85,6 +85,11 @@ impl Services {
         Charge::new(self.engine().clone())
     }
 
+    /// How much more could be charged to the memory ceiling.
+    pub fn chargeable_bytes(&self) -> usize {
+        self.engine().limits.charge_bytes.saturating_sub(self.engine().charged_bytes())
+    }
+
     /// An aligned buffer that is charged to the memory ceiling.
     pub fn scratch(&self, bytes: usize) -> Result<Scratch> {
         Scratch::new(self.engine(), bytes)
@@ -127,9 +132,15 @@ impl Services {
 
     /// Returns once the commit numbered `sequence` is durable, syncing the log if need be.
     pub fn make_durable(&self, sequence: u64) -> Result<()> {
-        let last = self.engine().lock().sequence;
+        if self.is_durable(sequence)? { Ok(()) } else { self.engine().make_durable(sequence) }
+    }
+
+    /// Whether the commit numbered `sequence` is durable. `Invalid` if it has not been made.
+    pub fn is_durable(&self, sequence: u64) -> Result<bool> {
+        let state = self.engine().lock();
+        let last = state.sequence;
         ensure!(sequence <= last, Invalid, "there is no commit {sequence}: the last is {last}");
-        self.engine().make_durable(sequence)
+        Ok(sequence <= state.log.durable.sequence)
     }
 
     /// Refuses with `Failed` if an earlier failure has stopped writes.

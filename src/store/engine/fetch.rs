@@ -8,8 +8,9 @@ use super::pieces::BATCH_PIECES;
 use crate::Result;
 use crate::store::cache::Label;
 use crate::store::entry::Entry;
-use crate::store::index::{PageId, Version};
+use crate::store::index::{PageId, Resident, Version};
 use crate::store::key::Key;
+use crate::store::state::State;
 
 /// Which versions a reader sees: a partition, and a sequence number for each of its lanes.
 #[derive(Clone, Copy)]
@@ -70,25 +71,63 @@ impl Engine {
         let mut on_disk = SmallVec::new();
         self.until_resident(|state, missing| {
             pending.retain(|&mut position| {
-                let (key, sequence) = (keys[position], sight.sequence_for(keys[position]));
-                if let Some(bytes) = state.cache.get(key, sight.partition, sequence) {
-                    deliver(position, Found::Bytes(bytes));
-                    state.counters.locked_hits += 1;
-                    return false;
-                }
-                let version = state.index.version(key, sequence).map_err(|page| missing.push(page));
-                let Ok(Version { entry, .. }) = version else { return true };
-                if !entry.is_piece() {
-                    deliver(position, Found::Inline(entry));
-                } else if let Some(bytes) = state.log.unwritten_piece(entry) {
-                    deliver(position, Found::Bytes(bytes));
-                } else {
-                    on_disk.push((position, entry));
+                match self.look_up(state, sight, keys[position], |found| deliver(position, found)) {
+                    Ok(entry) => on_disk.extend(entry.map(|entry| (position, entry))),
+                    Err(page) => {
+                        missing.push(page);
+                        return true;
+                    }
                 }
                 false
             });
         })?;
         Ok(on_disk)
+    }
+
+    /// Delivers what is at `key` if that needs no read, and otherwise returns the piece to read.
+    #[inline]
+    pub fn look_up(
+        &self,
+        state: &mut State,
+        sight: Sight,
+        key: Key,
+        deliver: impl FnOnce(Found<'_>),
+    ) -> Resident<Option<Entry>> {
+        let sequence = sight.sequence_for(key);
+        if let Some(bytes) = state.cache.get(key, sight.partition, sequence) {
+            deliver(Found::Bytes(bytes));
+            state.counters.locked_hits += 1;
+            return Ok(None);
+        }
+        let Version { entry, .. } = state.index.version(key, sequence)?;
+        if !entry.is_piece() {
+            deliver(Found::Inline(entry));
+        } else if let Some(bytes) = state.log.unwritten_piece(entry) {
+            deliver(Found::Bytes(bytes));
+        } else {
+            return Ok(Some(entry));
+        }
+        Ok(None)
+    }
+
+    /// Ends the read of a piece, whose bytes are `verified` if they matched its checksum. They are
+    /// cached and returned if the index still points at them. `None` means look it up again.
+    pub fn accept<'a>(
+        &self,
+        state: &mut State,
+        sight: Sight,
+        key: Key,
+        entry: Entry,
+        verified: Option<&'a [u8]>,
+    ) -> Result<Option<&'a [u8]>> {
+        state.counters.disk_reads += 1;
+        let version = state.index.version(key, sight.sequence_for(key)).ok();
+        let Some(Version { born, until, .. }) = version.filter(|now| now.entry == entry) else {
+            return Ok(None);
+        };
+        let bytes = verified.ok_or_else(|| self.damaged(key, entry))?;
+        state.cache.admit(Label { key, partition: sight.partition, born, until }, bytes);
+        Ok(Some(bytes))
     }
 
     /// Reads, caches and delivers pieces. Any that moved meanwhile go back to `pending`.
@@ -104,17 +143,9 @@ impl Engine {
         let mut read: SmallVec<[_; 1]> = (0..batch.len()).map(|at| pieces.verified(at)).collect();
         let leaves = batch.iter().map(|&(position, _)| PageId::leaf_of(keys[position]));
         let mut state = self.lock_with(leaves)?;
-        state.counters.disk_reads += batch.len() as u64;
         for (&(position, entry), bytes) in batch.iter().zip(&mut read) {
-            let (key, sequence) = (keys[position], sight.sequence_for(keys[position]));
-            let version = state.index.version(key, sequence).ok();
-            let Some(Version { born, until, .. }) = version.filter(|now| now.entry == entry) else {
-                *bytes = None;
-                pending.push(position);
-                continue;
-            };
-            let bytes = bytes.ok_or_else(|| self.damaged(key, entry))?;
-            state.cache.admit(Label { key, partition: sight.partition, born, until }, bytes);
+            *bytes = self.accept(&mut state, sight, keys[position], entry, *bytes)?;
+            pending.extend(bytes.is_none().then_some(position));
         }
         drop(state);
         for (&(position, _), bytes) in batch.iter().zip(read) {

@@ -34,6 +34,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 pub use check::{CheckReport, Damage};
 pub use fetch::{Found, Sight};
 pub use memory::{Charge, Scratch};
+pub use pieces::verified;
 pub use room::Promise;
 pub use stats::Stats;
 

@@ -27,8 +27,13 @@ impl Pieces {
     /// The bytes of the piece at `position`, if they match its checksum.
     pub fn verified(&self, position: usize) -> Option<&[u8]> {
         let (entry, start) = self.places[position];
-        Some(&self.buffer[start..][..entry.len()]).filter(|bytes| checksum(bytes) == entry.check)
+        verified(entry, &self.buffer[start..])
     }
+}
+
+/// The piece that `read` starts with, if it matches its checksum.
+pub fn verified(entry: Entry, read: &[u8]) -> Option<&[u8]> {
+    Some(&read[..entry.len()]).filter(|bytes| checksum(bytes) == entry.check)
 }
 
 impl Engine {

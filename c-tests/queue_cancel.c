@@ -1,0 +1,37 @@
+/* A cancelled request completes once, and nothing touches its memory after that or after a close. */
+#include "queue_check.h"
+
+static void check_untouched(unsigned char *into) {
+    memset(into, 0, BATCH * BLOCK);
+    usleep(20000);
+    for (size_t at = 0; at < BATCH * BLOCK; at++) CHECK_EQ(into[at], 0);
+}
+
+int main(void) {
+    close_fixture(stocked_fixture());
+    /* So few descriptors allow one blocking call at a time, and the other cold reads wait their turn. */
+    bpl_store_options options = BPL_STORE_OPTIONS_INIT;
+    options.descriptor_budget = 4;
+    fixture db = open_fixture_with(&options);
+    bpl_queue *queue = open_queue(db, BATCH);
+    unsigned char *into = aligned_bytes(BATCH * BLOCK);
+
+    for (int round = 0; round < 2; round++) {
+        submit_batch(db, queue, 0, into);
+        for (uint64_t tag = BATCH / 2; tag < BATCH; tag++) CHECK_OK(bpl_queue_cancel(queue, tag));
+        uint32_t cancelled = collect_batch(queue, 0, into, BPL_CANCELLED);
+        CHECK_EQ(cancelled & 0xffff, 0);
+        CHECK(round > 0 || cancelled != 0);
+        CHECK_STATUS(bpl_queue_cancel(queue, BATCH - 1), BPL_NOT_FOUND);
+        check_untouched(into);
+    }
+    read_all_batches(db, queue);
+
+    submit_batch(db, queue, BATCH, into);
+    CHECK_OK(bpl_queue_flush(queue));
+    bpl_queue_close(queue);
+    check_untouched(into);
+    free(into);
+    close_fixture(db);
+    return 0;
+}

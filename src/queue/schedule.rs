@@ -1,0 +1,375 @@
+//! The queue: what starts when, and what is collected.
+
+use std::collections::VecDeque;
+use std::os::fd::BorrowedFd;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::durability::Waits;
+use super::work::{ObjectRead, Start, Transfer, Work};
+use super::{Destination, Outcome};
+use crate::drives::Tier;
+use crate::error::{ensure, error};
+use crate::files::{File, Files};
+use crate::io::{self, Task, Ticket};
+use crate::store::{Charge, Seid, Services, Space, Store, View};
+use crate::{Error, Result};
+
+/// The greatest depth of a queue.
+pub const MAX_DEPTH: usize = 16_384;
+
+/// A queue's buffers take about this share of the memory ceiling at most, and a blocking call's half
+/// of that.
+const MEMORY_SHARE: u64 = 16;
+
+/// The most blocking calls at once, which leaves threads for transfers where there is no ring.
+const MAX_CALLS: usize = 16;
+
+/// A request that has ended.
+pub struct Completion {
+    /// What it was submitted with.
+    pub tag: u64,
+    /// How it ended.
+    pub result: Result<Outcome>,
+}
+
+/// Requests on one store, which complete in any order.
+///
+/// It serves one thread at a time, and may move between threads. Dropping it abandons what has not
+/// started, and waits for the rest.
+pub struct Queue {
+    /// Dropped first, and waits while `slots` still holds the memory that the drives are filling.
+    tasks: io::Queue<Owner>,
+    ended: Vec<io::Completion<Owner>>,
+    slots: Vec<Slot>,
+    vacant: Vec<usize>,
+    /// Slots that wait for memory, and for their turn on a thread.
+    short_of_memory: VecDeque<usize>,
+    short_of_threads: VecDeque<usize>,
+    waits: Waits,
+    buffer_bytes: usize,
+    max_buffer_bytes: usize,
+    calls: usize,
+    max_calls: usize,
+    files: Files,
+    services: Services,
+    _charge: Charge,
+}
+
+/// Whose task it is.
+enum Owner {
+    Slot(usize),
+    Waits,
+}
+
+#[derive(Default)]
+struct Slot {
+    tag: u64,
+    state: State,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Vacant,
+    Waiting(Work),
+    AwaitingCommit(u64),
+    Transferring(Ticket, Transfer),
+    /// The answer stays empty if the call is cancelled, or panics.
+    Calling {
+        ticket: Ticket,
+        answer: Arc<Mutex<Option<Result<Outcome>>>>,
+        buffer_bytes: usize,
+    },
+    /// A task with no steps stands for it, and so keeps the eventfd readable.
+    Done(Result<Outcome>),
+}
+
+impl Queue {
+    /// A queue that holds up to `depth` requests on `store`, whose files are `files`.
+    pub fn new(store: &Store, files: &Files, depth: usize) -> Result<Self> {
+        ensure!(depth > 0, Invalid, "a queue's depth cannot be 0");
+        ensure!(depth <= MAX_DEPTH, Limit, "a queue's depth is at most {MAX_DEPTH}, not {depth}");
+        let services = store.services().clone();
+        let (drives, mut charge) = (services.drives(), services.charge());
+        // The I/O queue keeps about as much for each task.
+        charge.resize(2 * depth * size_of::<Slot>())?;
+        // Each call may open a file on every drive.
+        let drive_count: usize = Tier::ALL.map(|tier| drives.drive_count(tier)).iter().sum();
+        Ok(Self {
+            tasks: drives.io().queue(depth + 1)?,
+            ended: Vec::new(),
+            slots: std::iter::repeat_with(Slot::default).take(depth).collect(),
+            vacant: (0..depth).rev().collect(),
+            short_of_memory: VecDeque::new(),
+            short_of_threads: VecDeque::new(),
+            waits: Waits::default(),
+            buffer_bytes: 0,
+            max_buffer_bytes: (services.options().memory_bytes / MEMORY_SHARE) as usize,
+            calls: 0,
+            max_calls: (drives.descriptor_budget() / 2 / drive_count).clamp(1, MAX_CALLS),
+            files: files.clone(),
+            services,
+            _charge: charge,
+        })
+    }
+
+    /// The number of requests that have been submitted and not yet collected.
+    pub fn pending(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    /// Submits a [`File::read`]. Like each submission, it is `Busy` if the queue is full.
+    pub fn read_file(
+        &mut self,
+        file: &File,
+        offset: u64,
+        into: Destination,
+        tag: u64,
+    ) -> Result<()> {
+        let slot = self.take_slot(tag)?;
+        self.admit(slot, Work::ReadFile { file: file.clone(), offset, into })
+    }
+
+    /// Submits a [`View::read`], which completes as `NotFound` if there is no object. The view may
+    /// not be a transaction's.
+    pub fn read_object(
+        &mut self,
+        view: &mut View,
+        (space, seid): (Space, Seid),
+        offset: usize,
+        mut into: Destination,
+        tag: u64,
+    ) -> Result<()> {
+        self.check_room()?;
+        if let Some(read) = view.read_if_cached(space, seid, offset, into.bytes()) {
+            let slot = self.take_slot(tag)?;
+            return self.complete(slot, Ok(read.into()));
+        }
+        let (view, slot) = (view.duplicate()?, self.take_slot(tag)?);
+        self.admit(slot, Work::ReadObject(ObjectRead { view, space, seid, offset, into }))
+    }
+
+    /// Submits a [`Files::open_file`]. The view may not be a transaction's.
+    pub fn open_file(&mut self, view: &View, key: &[u8], tag: u64) -> Result<()> {
+        let (view, slot) = (view.duplicate()?, self.take_slot(tag)?);
+        self.admit(slot, Work::OpenFile { files: self.files.clone(), view, key: key.into() })
+    }
+
+    /// Submits a [`Services::make_durable`].
+    pub fn wait_durable(&mut self, sequence: u64, tag: u64) -> Result<()> {
+        let (is_durable, slot) = (self.services.is_durable(sequence)?, self.take_slot(tag)?);
+        if is_durable {
+            return self.complete(slot, Ok(Outcome::default()));
+        }
+        self.slots[slot].state = State::AwaitingCommit(sequence);
+        self.waits.add(sequence, slot);
+        self.start_sync()
+    }
+
+    /// Gives the drives what has been submitted, without waiting.
+    pub fn flush(&mut self) -> Result<()> {
+        self.tasks.flush()
+    }
+
+    /// Flushes, and gives `deliver` up to `most` completions.
+    ///
+    /// It waits until it has given `least` (or all that the queue holds, if that is fewer), or until
+    /// `timeout` has passed.
+    pub fn collect(
+        &mut self,
+        least: usize,
+        most: usize,
+        timeout: Option<Duration>,
+        mut deliver: impl FnMut(Completion),
+    ) -> Result<()> {
+        let least = least.min(most).min(self.pending());
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let (mut ended, mut given) = (std::mem::take(&mut self.ended), 0);
+        loop {
+            let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            // What waits its turn should start at the first completion, not after the last.
+            let at_once = if self.has_backlog() { 1 } else { usize::MAX };
+            let wanted = least.saturating_sub(given).min(at_once);
+            self.tasks.collect(&mut ended, wanted, most - given, left)?;
+            let (was_idle, still_running) = (ended.is_empty(), self.tasks.len());
+            for task in ended.drain(..) {
+                if let Some(completion) = self.task_ended(task)? {
+                    deliver(completion);
+                    given += 1;
+                }
+            }
+            self.start_backlog()?;
+            let has_started_more = self.tasks.len() > still_running;
+            if was_idle || given == most || (given >= least && !has_started_more) {
+                self.ended = ended;
+                return if has_started_more { self.flush() } else { Ok(()) };
+            }
+        }
+    }
+
+    /// Stops the requests with this tag that have not started, which then complete as `Cancelled`.
+    /// The others complete as they would have. `NotFound` if the queue holds none.
+    pub fn cancel(&mut self, tag: u64) -> Result<()> {
+        let mut is_known = false;
+        for slot in 0..self.slots.len() {
+            match self.slots[slot].state {
+                State::Vacant => continue,
+                _ if self.slots[slot].tag != tag => continue,
+                State::Waiting(_) => {
+                    self.short_of_memory.retain(|&other| other != slot);
+                    self.short_of_threads.retain(|&other| other != slot);
+                    self.complete(slot, Err(cancelled()))?;
+                }
+                State::AwaitingCommit(sequence) => {
+                    self.waits.remove(sequence, slot);
+                    self.complete(slot, Err(cancelled()))?;
+                }
+                State::Transferring(ticket, _) | State::Calling { ticket, .. } => {
+                    self.tasks.cancel(ticket);
+                }
+                State::Done(_) => {}
+            }
+            is_known = true;
+        }
+        ensure!(is_known, NotFound, "the queue holds no request with the tag {tag}");
+        Ok(())
+    }
+
+    /// An eventfd for `epoll`. After a [`flush`](Self::flush) it is readable whenever
+    /// [`collect`](Self::collect) has work to do, and `collect` resets it.
+    pub fn event_descriptor(&mut self) -> Result<BorrowedFd<'_>> {
+        self.tasks.event_descriptor()
+    }
+
+    fn check_room(&self) -> Result<()> {
+        let depth = self.slots.len();
+        ensure!(!self.vacant.is_empty(), Busy, "the queue already holds {depth} requests");
+        Ok(())
+    }
+
+    fn take_slot(&mut self, tag: u64) -> Result<usize> {
+        self.check_room()?;
+        let slot = self.vacant.pop().expect("there is room");
+        self.slots[slot].tag = tag;
+        Ok(slot)
+    }
+
+    fn has_backlog(&self) -> bool {
+        !(self.short_of_memory.is_empty()
+            && self.short_of_threads.is_empty()
+            && self.waits.is_empty())
+    }
+
+    /// One request may always run, so that a queue moves however much memory others hold.
+    fn has_memory(&self) -> bool {
+        self.buffer_bytes == 0
+            || (self.buffer_bytes < self.max_buffer_bytes
+                && self.services.chargeable_bytes() >= self.max_buffer_bytes)
+    }
+
+    fn admit(&mut self, slot: usize, work: Work) -> Result<()> {
+        if self.has_memory() {
+            return self.start(slot, work);
+        }
+        self.slots[slot].state = State::Waiting(work);
+        self.short_of_memory.push_back(slot);
+        Ok(())
+    }
+
+    fn start(&mut self, slot: usize, work: Work) -> Result<()> {
+        self.slots[slot].state = match work.start() {
+            Err(error) => return self.complete(slot, Err(error)),
+            Ok(Start::Done(outcome)) => return self.complete(slot, Ok(outcome)),
+            Ok(Start::Transfer(task, transfer)) => {
+                self.buffer_bytes += transfer.memory_bytes();
+                State::Transferring(self.tasks.submit(task, Owner::Slot(slot))?, transfer)
+            }
+            Ok(Start::WouldBlock(work)) if self.calls < self.max_calls => self.call(slot, work)?,
+            Ok(Start::WouldBlock(work)) => {
+                self.short_of_threads.push_back(slot);
+                State::Waiting(work)
+            }
+        };
+        Ok(())
+    }
+
+    fn call(&mut self, slot: usize, work: Work) -> Result<State> {
+        let buffer_bytes = work.bytes().min(self.max_buffer_bytes / 2);
+        let answer = Arc::new(Mutex::new(None));
+        let reply = Arc::clone(&answer);
+        let task = Task::new().call(move || {
+            let result = work.run();
+            *reply.lock() = Some(result);
+            Ok(0)
+        });
+        let ticket = self.tasks.submit(task, Owner::Slot(slot))?;
+        self.calls += 1;
+        self.buffer_bytes += buffer_bytes;
+        Ok(State::Calling { ticket, answer, buffer_bytes })
+    }
+
+    /// Each starts afresh, as the call before it may have loaded all that it was missing.
+    fn start_backlog(&mut self) -> Result<()> {
+        while self.has_memory() {
+            let has_thread = self.calls < self.max_calls;
+            let next = has_thread.then(|| self.short_of_threads.pop_front()).flatten();
+            let Some(slot) = next.or_else(|| self.short_of_memory.pop_front()) else { break };
+            let State::Waiting(work) = std::mem::take(&mut self.slots[slot].state) else {
+                unreachable!("only a waiting request is in a backlog")
+            };
+            self.start(slot, work)?;
+        }
+        self.start_sync()
+    }
+
+    fn start_sync(&mut self) -> Result<()> {
+        let Some(task) = self.waits.next_sync(&self.services) else { return Ok(()) };
+        self.tasks.submit(task, Owner::Waits).map(drop)
+    }
+
+    fn complete(&mut self, slot: usize, result: Result<Outcome>) -> Result<()> {
+        self.slots[slot].state = State::Done(result);
+        self.tasks.submit(Task::new(), Owner::Slot(slot)).map(drop)
+    }
+
+    /// The completion of the task's request, unless that has more to do.
+    fn task_ended(&mut self, task: io::Completion<Owner>) -> Result<Option<Completion>> {
+        let Owner::Slot(slot) = task.tag else {
+            for (slot, result) in self.waits.synced(&self.services, task.result.map(drop)) {
+                self.complete(slot, result.map(|()| Outcome::default()))?;
+            }
+            return Ok(None);
+        };
+        let result = match std::mem::take(&mut self.slots[slot].state) {
+            State::Done(result) => result,
+            State::Transferring(_, transfer) => {
+                self.buffer_bytes -= transfer.memory_bytes();
+                match transfer.finish(task.result, task.buffer) {
+                    Ok(Ok(outcome)) => Ok(outcome),
+                    Ok(Err(_)) if task.cancelled => Err(cancelled()),
+                    Ok(Err(work)) => return self.admit(slot, work).map(|()| None),
+                    Err(error) => Err(error),
+                }
+            }
+            State::Calling { answer, buffer_bytes, .. } => {
+                self.calls -= 1;
+                self.buffer_bytes -= buffer_bytes;
+                if task.result.is_err() && !task.cancelled {
+                    self.services.poison();
+                }
+                task.result
+                    .and_then(|_| answer.lock().take().expect("a call that ran has answered"))
+            }
+            _ => unreachable!("a request with no task cannot end one"),
+        };
+        self.vacant.push(slot);
+        Ok(Some(Completion { tag: self.slots[slot].tag, result }))
+    }
+}
+
+fn cancelled() -> Error {
+    error!(Cancelled, "the request was cancelled")
+}
