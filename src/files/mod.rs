@@ -25,6 +25,7 @@
 
 mod catalog;
 mod layout;
+mod name_syncs;
 mod options;
 mod pipeline;
 mod read;

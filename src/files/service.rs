@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::name_syncs::NameSyncs;
 use super::options::FilesOptions;
 use super::read::{Heads, Streams};
 use super::registry::Registry;
@@ -28,6 +29,7 @@ pub(super) struct Shared {
     /// Held while generations are unlinked, so that each is counted off once.
     pub unlinking: Mutex<()>,
     pub sweep: Sweep,
+    pub name_syncs: NameSyncs,
     /// What files and writers have claimed of each tier.
     pub footprint: [AtomicU64; 2],
     pub is_closed: AtomicBool,
@@ -53,6 +55,7 @@ impl Files {
             holds: Mutex::default(),
             unlinking: Mutex::new(()),
             sweep: Sweep::new(&summary),
+            name_syncs: NameSyncs::default(),
             footprint: summary.footprint.map(AtomicU64::new),
             is_closed: AtomicBool::new(services.drives().is_read_only()),
             upkeep: Mutex::new(()),
@@ -132,13 +135,14 @@ impl Shared {
             return Ok(());
         }
         self.remove_all_unneeded()?;
-        if !self.sweep.is_done() || !self.holds.lock().is_settled() {
+        if !self.sweep.is_done()
+            || !self.holds.lock().is_settled()
+            || self.name_syncs.failures() > 0
+        {
             return Ok(());
         }
-        let mut batch = self.drives().io().batch();
-        let directories = Tier::ALL.into_iter().flat_map(|tier| self.drives().directories(tier));
-        directories.for_each(|directory| batch.sync_directory(directory));
-        batch.run()?;
+        let all = Tier::ALL.into_iter().flat_map(|tier| self.drives().drive_ids(tier));
+        self.name_syncs.sync(self.drives(), all, 0)?;
         self.registry.mark_clean()
     }
 }
@@ -149,13 +153,18 @@ impl Chore for Shared {
         if self.is_closed.load(Relaxed) || self.services.check_sound().is_err() {
             return Ok(None);
         }
-        let come_back = self.unlink_retired(Effort::Some)?;
-        let has_more = self.forget_unlinked()? | self.sweep_step()?;
+        // A failure in one does not hold up the others.
+        let (unlinked, forgot, swept) =
+            (self.unlink_retired(Effort::Some), self.forget_unlinked(), self.sweep_step());
+        let (come_back, has_more) = (unlinked?, forgot? | swept?);
         Ok(if has_more { Some(Duration::ZERO) } else { come_back })
     }
 
     fn make_room(&self) -> Result<()> {
-        while self.census_step()? {}
-        self.unlink_retired(Effort::All).map(drop)
+        let mut census = Ok(true);
+        while matches!(census, Ok(true)) {
+            census = self.census_step();
+        }
+        self.unlink_retired(Effort::All).and(census).map(drop)
     }
 }

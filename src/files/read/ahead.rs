@@ -18,6 +18,8 @@ use crate::io::BLOCK_BYTES;
 
 /// A stream is given up after so many reads elsewhere in its file, with none of its own between.
 const MAX_MISSES: u32 = 64;
+/// After so many, another run may take its place. Two scans at once must not keep doing that.
+const MISSES_TO_YIELD: u32 = 4;
 
 /// A stream that has not been read for so long gives way to a new one.
 const IDLE_TIME: Duration = Duration::from_secs(1);
@@ -75,9 +77,9 @@ impl ReadAhead {
                 && open.info.size - state.run_end >= least;
             state.stream.take_if(|stream| {
                 stream.misses += 1;
-                is_worthwhile || stream.misses > MAX_MISSES
+                stream.misses > if is_worthwhile { MISSES_TO_YIELD } else { MAX_MISSES }
             });
-            if !is_worthwhile {
+            if !is_worthwhile || state.stream.is_some() {
                 return 0;
             }
             state.run_bytes = 0;

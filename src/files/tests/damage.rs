@@ -100,3 +100,14 @@ fn a_stranger_with_a_constituents_name_is_left_alone() {
     rig.publish("file", &pattern(1, 50 * KIB)).unwrap();
     assert_eq!(rig.disk.file_bytes(format!("/hot0/{name}")).unwrap(), [0; 7]);
 }
+
+#[test]
+fn a_failed_sync_of_a_directory_dooms_every_writer_that_had_begun() {
+    let (rig, bytes) = (Setup::new(1).create(), pattern(1, 50 * KIB));
+    let [mut first, mut second] = ["first", "second"].map(|key| rig.write(key, &bytes).unwrap());
+    rig.disk.inject(Fault::SyncFailure, 1);
+    assert!(first.finish().unwrap_err().to_string().contains("sync /hot0:"));
+    assert_eq!(kind(second.finish()), Some(ErrorKind::Io));
+    rig.publish("third", &bytes).unwrap();
+    rig.assert_tidy();
+}

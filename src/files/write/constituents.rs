@@ -29,6 +29,8 @@ pub struct Constituents {
     claimed: [u64; 2],
     /// Each file that has been made, and its length.
     lengths: BTreeMap<DriveId, u64>,
+    /// How many had failed before its first file was made.
+    failed_name_syncs: u64,
     is_kept: bool,
 }
 
@@ -55,6 +57,7 @@ impl Constituents {
         };
         Ok(Self {
             name: layout.name(),
+            failed_name_syncs: shared.name_syncs.failures(),
             shared,
             layout,
             expected_bytes: options.expected_bytes,
@@ -108,7 +111,7 @@ impl Constituents {
         let more = padded(needed).saturating_sub(self.claimed[0]);
         let taken = &self.shared.footprint[0];
         let more = more.min(whole_blocks(share.saturating_sub(taken.load(Relaxed))));
-        if self.shared.claim(Tier::Hot, more).is_ok() {
+        if self.shared.services.with_disk(|| self.shared.claim(Tier::Hot, more)).is_ok() {
             // Another writer may have taken the same room.
             if more > 0 && taken.load(Relaxed) > share {
                 self.shared.release(Tier::Hot, more);
@@ -180,9 +183,13 @@ impl Constituents {
                 file.truncate(bytes)?;
             }
             batch.sync(&file);
-            batch.sync_directory(drives.directory(drive)?);
         }
         batch.run()?;
+        self.shared.name_syncs.sync(
+            drives,
+            self.lengths.keys().copied(),
+            self.failed_name_syncs,
+        )?;
         for tier in Tier::ALL {
             let needed = self.layout.footprint(tier);
             let claimed = std::mem::replace(&mut self.claimed[tier as usize], needed);
