@@ -19,7 +19,8 @@ int sqlite3_bedplatesqlite_init(sqlite3 *db, char **message, const sqlite3_api_r
 /**
  * Makes "bedplate" the default VFS, and puts databases that name no store in `store`: directories
  * with commas between them. The text is copied. Call it once the extension is loaded, and while no
- * other thread is opening a database. `SQLITE_MISUSE` if it is not loaded.
+ * other thread is opening a database. `SQLITE_MISUSE` if it is not loaded. After `sqlite3_shutdown`,
+ * SQLite makes its own VFS the default again, so repeat both calls.
  */
 int bpl_sqlite_set_default_store(const char *store);
 

@@ -225,6 +225,7 @@ int database_open(const char *path, sqlite3_file *base, int flags, int *out_flag
     if (code != SQLITE_OK) return code;
     file->bytes.partition = file->database->partition;
     file->bytes.space = file->database->space;
+    file->bytes.scans = read_ahead_new(file->database->store->memory_bytes);
     /* SQLite closes a file that has methods, even if the open fails. */
     base->pMethods = &methods;
     if (out_flags) *out_flags = flags;

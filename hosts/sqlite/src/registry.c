@@ -78,6 +78,7 @@ static int add_store(const address *place, int may_create, open_store **out) {
         store->dir_count += stat(place->dirs[dir], &store->dirs[store->dir_count]) == 0;
     store->owner = getpid();
     store->is_read_only = place->is_store_read_only;
+    store->memory_bytes = options.memory_bytes;
     pthread_mutex_init(&store->commit_mutex, NULL);
     store->next = stores;
     *out = stores = store;

@@ -15,6 +15,7 @@ typedef struct open_store {
     struct stat *dirs;
     size_t dir_count;
     int is_read_only;
+    uint64_t memory_bytes;
     struct open_database *databases;
     pthread_mutex_t commit_mutex; /* guards `prepared` and the files in it */
     struct database_file *prepared;

@@ -5,19 +5,29 @@ lassign $argv ::hook argv0
 set argv {}
 set ::env(STORE) [pwd]/store
 set ::doomed {}
+set ::is_default 0
 
 rename sqlite3 real_sqlite3
-rename sqlite3_initialize real_initialize
+rename sqlite3_shutdown real_shutdown
 rename file real_file
 
-# Starting SQLite again makes its own VFS the default.
-proc sqlite3_initialize {} {
-  set code [real_initialize]
+# When SQLite starts again, its own VFS is the default.
+proc sqlite3_shutdown {} {
+  set ::is_default 0
+  real_shutdown
+}
+
+proc load_hook {db} {
+  $db enable_load_extension 1
+  $db eval {SELECT load_extension($::hook)}
+}
+
+proc make_default {} {
+  if {$::is_default} return
+  set ::is_default 1
   real_sqlite3 loader :memory:
-  loader enable_load_extension 1
-  loader eval {SELECT load_extension($::hook)}
+  load_hook loader
   loader close
-  return $code
 }
 
 # ATTACH has no such help, so the name that both use is the bare one.
@@ -26,7 +36,9 @@ proc name_in_store {path} {
 }
 
 proc ask_store {name script} {
+  make_default
   real_sqlite3 asker $name
+  load_hook asker
   try { uplevel 1 $script } finally { asker close }
 }
 
@@ -47,6 +59,7 @@ proc drop_doomed {} {
 
 proc sqlite3 {args} {
   if {[llength $args] >= 2 && ![string match -* [lindex $args 0]]} {
+    make_default
     if {$::doomed ne {}} { catch {[lindex $args 0] close} }
     drop_doomed
     lset args 1 [name_in_store [lindex $args 1]]
@@ -60,7 +73,7 @@ proc file {verb args} {
     switch $verb {
       delete { lappend ::doomed $name; drop_doomed }
       exists { return [expr {$name ni $::doomed}] }
-      size { return [ask_store $name { expr {[asker onecolumn {PRAGMA page_count}] * [asker onecolumn {PRAGMA page_size}]} }] }
+      size { return [ask_store $name { asker onecolumn {SELECT database_bytes()} }] }
     }
   }
   uplevel 1 real_file $verb $args
