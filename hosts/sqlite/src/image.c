@@ -48,7 +48,7 @@ void image_end(image *file) {
     bpl_txn_abort(file->txn);
     file->view = NULL;
     file->txn = NULL;
-    file->is_changed = file->is_root_changed = 0;
+    file->is_changed = 0;
 }
 
 static bpl_status load_root(image *file) {
@@ -106,15 +106,11 @@ static bpl_status write_in_chunk(image *file, const unsigned char *bytes, size_t
 bpl_status image_write(image *file, const void *bytes, size_t len, uint64_t offset) {
     const unsigned char *next = (const unsigned char *)bytes;
     file->is_changed = 1;
-    if (offset + len > file->root.length) {
-        file->root.length = offset + len;
-        file->is_root_changed = 1;
-    }
+    if (offset + len > file->root.length) file->root.length = offset + len;
     for (size_t part; len > 0; next += part, offset += part, len -= part) {
         if (offset < HEADER_BYTES) {
             part = least(len, HEADER_BYTES - offset);
             memcpy(file->root.header + offset, next, part);
-            file->is_root_changed = 1;
             continue;
         }
         part = least(len, CHUNK_BYTES - offset % CHUNK_BYTES);
@@ -134,7 +130,7 @@ bpl_status image_truncate(image *file, uint64_t length) {
             status = bpl_txn_delete_range(file->txn, file->space, chunk_at(chunk_end), END_OF_CHUNKS, NULL);
     }
     file->root.length = length;
-    file->is_changed = file->is_root_changed = 1;
+    file->is_changed = 1;
     return status;
 }
 
@@ -144,8 +140,8 @@ bpl_status image_commit(image *const *files, size_t count, uint64_t *sequence) {
     for (size_t at = 0; at < count; at++) {
         image *file = files[at];
         txns[at] = file->txn;
-        if (status == BPL_OK && file->is_root_changed)
-            status = bpl_txn_put(file->txn, file->space, BPL_ROOT, &file->root, sizeof file->root);
+        /* Even if it is the same, so that the commit's number is every one of its partitions' latest. */
+        if (status == BPL_OK) status = bpl_txn_put(file->txn, file->space, BPL_ROOT, &file->root, sizeof file->root);
         file->view = NULL;
         file->txn = NULL;
         image_end(file);

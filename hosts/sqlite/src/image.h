@@ -22,7 +22,7 @@ typedef struct image {
     bpl_txn *txn;
     image_root root;
     read_ahead scans;
-    int is_changed, is_root_changed;
+    int is_changed;
 } image;
 
 bpl_status image_find_space(bpl_partition *partition, int may_create, bpl_space *out);

@@ -36,7 +36,7 @@ static void commits_once(const char *journal, const char *sync) {
 static void refuses_to_span(const char *main_uri, const char *other_uri) {
     sqlite3 *db = open_pair(main_uri, other_uri);
     GIVES_CODE(db, SQLITE_PERM, WRITE_BOTH "COMMIT");
-    check_cause("inside and outside one store");
+    check_cause("not all in one store");
     CHECK(sqlite3_get_autocommit(db));
     GIVES(db, "465 465", "SELECT (SELECT sum(k) FROM main.t) || ' ' || (SELECT sum(k) FROM other.t)");
     GIVES(db, "60", "INSERT INTO other.t SELECT * FROM main.t; SELECT count(*) FROM other.t");
@@ -54,6 +54,16 @@ static void both_shrink(void) {
     close_db(db);
 }
 
+/* In exclusive mode, one database's part of a commit can leave every byte as it was. */
+static void one_is_unchanged(void) {
+    sqlite3 *db = open_pair(URI("one"), URI("two"));
+    RUN(db, "DELETE FROM other.t; PRAGMA other.page_size=1024; VACUUM other; PRAGMA locking_mode=EXCLUSIVE");
+    RUN(db, "INSERT INTO other.t VALUES(5, 5)");
+    RUN(db, WRITE_BOTH "UPDATE other.t SET k = k - 1; COMMIT; PRAGMA locking_mode=NORMAL; SELECT * FROM other.t");
+    GIVES(db, "6", "UPDATE other.t SET k = k + 1; SELECT k FROM other.t");
+    close_db(db);
+}
+
 int main(void) {
     CHECK_EQ(bpl_sqlite_register(), SQLITE_OK);
     for (size_t journal = 0; journal < COUNT_OF(JOURNAL_MODES); journal++) {
@@ -64,5 +74,6 @@ int main(void) {
     refuses_to_span("ordinary", URI("one"));
     refuses_to_span(URI("one"), "file:one?vfs=bedplate&store=elsewhere");
     both_shrink();
+    one_is_unchanged();
     return 0;
 }
