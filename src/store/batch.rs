@@ -113,6 +113,13 @@ impl Batch {
         self.record(key, entry, body.len());
     }
 
+    /// Sets `key` to a piece that is already in the cold tier.
+    pub fn place(&mut self, key: Key, entry: Entry) {
+        self.finish_filling();
+        self.bodies.extend_from_slice(entry.as_bytes());
+        self.record(key, entry, size_of::<Entry>());
+    }
+
     /// Notes a change whose body is the last `len` bytes, and returns its position.
     #[inline]
     fn record(&mut self, key: Key, entry: Entry, len: usize) -> usize {

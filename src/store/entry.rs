@@ -3,6 +3,7 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::key::Key;
+use crate::drives::Tier;
 use crate::sut::Address;
 
 /// The bytes that precede each piece in a segment.
@@ -14,6 +15,8 @@ const RECORD: u32 = 2;
 const LARGE: u32 = 3;
 const UNWRITTEN: u32 = 4;
 const HISTORY_BELOW: u32 = 1 << 31;
+const NOTHING_HOT_BELOW: u32 = 1 << 30;
+const BELOW: u32 = HISTORY_BELOW | NOTHING_HOT_BELOW;
 
 /// The place and checksum of a piece, or a small value that needs no piece.
 ///
@@ -49,7 +52,7 @@ impl Entry {
     }
 
     const fn kind(self) -> u32 {
-        (self.shape & !HISTORY_BELOW) >> KIND_SHIFT
+        (self.shape & !BELOW) >> KIND_SHIFT
     }
 
     pub const fn is_absent(self) -> bool {
@@ -58,6 +61,11 @@ impl Entry {
 
     pub const fn is_piece(self) -> bool {
         self.kind() == PIECE
+    }
+
+    #[inline]
+    pub fn is_piece_in(self, tier: Tier) -> bool {
+        self.is_piece() && self.address().segment().tier() == tier
     }
 
     pub const fn is_record(self) -> bool {
@@ -97,10 +105,19 @@ impl Entry {
         self.shape & HISTORY_BELOW != 0
     }
 
-    pub const fn with_history_below(self, history: bool) -> Self {
-        Self {
-            shape: self.shape & !HISTORY_BELOW | if history { HISTORY_BELOW } else { 0 },
-            ..self
-        }
+    /// In an interior page: whether some leaf under this child was written with a hot piece.
+    pub const fn has_hot_below(self) -> bool {
+        self.shape & NOTHING_HOT_BELOW == 0
+    }
+
+    /// The link to a page whose last piece this is.
+    pub const fn as_link(self, has_history: bool, has_hot: bool) -> Self {
+        let history = if has_history { HISTORY_BELOW } else { 0 };
+        Self { shape: self.shape | history | if has_hot { 0 } else { NOTHING_HOT_BELOW }, ..self }
+    }
+
+    /// The piece that a link points at.
+    pub const fn linked_piece(self) -> Self {
+        Self { shape: self.shape & !BELOW, ..self }
     }
 }

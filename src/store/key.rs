@@ -19,10 +19,12 @@ pub const MAX_OBJECT_BYTES: usize = 1 << 30;
 
 const LANE_SHIFT: u32 = 30;
 const INTERNAL: u32 = 1 << 29;
+/// With `INTERNAL`: the Space is part of the store's own structure.
+const STRUCTURE: u32 = 1 << 28;
 const CHUNK: u64 = 1 << 63;
 
 /// Partitions and Spaces draw their numbers from one counter, which stays below this.
-pub(super) const NUMBER_LIMIT: u32 = INTERNAL - 1;
+pub(super) const NUMBER_LIMIT: u32 = STRUCTURE - 1;
 
 /// One of a partition's two writers. Each owns its Spaces, so neither waits for the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,12 +64,12 @@ impl LaneId {
 
     /// The Space that holds the nodes of this lane's names tree.
     pub const fn names(self) -> Space {
-        Space(self.0 | INTERNAL)
+        Space(self.0 | INTERNAL | STRUCTURE)
     }
 
     /// Where the lane's last sequence number is recorded.
     pub const fn record(self) -> Key {
-        Key::new(Space(INTERNAL | NUMBER_LIMIT), self.0)
+        Key::new(Space(INTERNAL | STRUCTURE | NUMBER_LIMIT), self.0)
     }
 }
 
@@ -144,6 +146,16 @@ impl Key {
     #[inline]
     pub const fn lane(self) -> Lane {
         self.space().lane()
+    }
+
+    /// One piece of the heat that a store with two tiers has saved.
+    pub const fn saved_heat(number: u32) -> Self {
+        Self::new(Space(Lane::Deferred.bit() | INTERNAL | STRUCTURE | NUMBER_LIMIT), number)
+    }
+
+    /// Whether its piece may go to the cold tier. Names and saved heat may not.
+    pub const fn is_movable(self) -> bool {
+        self.0 & CHUNK != 0 || self.space().0 & STRUCTURE == 0
     }
 
     pub fn chunk_number(self) -> Option<u64> {

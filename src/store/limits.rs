@@ -38,6 +38,12 @@ pub struct Limits {
     pub checkpoint_leaves: usize,
     /// The garbage that is never worth cleaning while there is room.
     pub garbage_bytes: u64,
+    /// How much is written to the cold tier at once.
+    pub cold_run_bytes: usize,
+    /// How much is promoted at once.
+    pub promotion_bytes: usize,
+    /// The most that the table of buckets takes.
+    pub heat_bytes: usize,
 }
 
 impl Limits {
@@ -78,7 +84,7 @@ impl Limits {
                 "cold_dirs needs capacity_bytes, the size of the hot tier"
             );
         }
-        Ok(())
+        options.tiers.check()
     }
 
     /// The segment table's share.
@@ -118,6 +124,9 @@ impl Limits {
             checkpoint_log_bytes: 32 << 20,
             checkpoint_leaves: 16384,
             garbage_bytes: 24 << 20,
+            cold_run_bytes: (memory / 64).min(8 * MIB),
+            promotion_bytes: options.tiers.promotion_bytes.min(memory as u64 / 32) as usize,
+            heat_bytes: memory / 16,
         };
         if options.cramped { limits.cramped() } else { limits }
     }
@@ -136,6 +145,9 @@ impl Limits {
             batch_leaves: 6,
             checkpoint_log_bytes: 4 * self.segment_bytes as u64,
             garbage_bytes: 4 * self.segment_bytes as u64,
+            cold_run_bytes: 2 * self.segment_bytes,
+            promotion_bytes: self.promotion_bytes.min(2 * self.piece_bytes),
+            heat_bytes: 16 * KIB,
             ..self
         }
     }

@@ -4,7 +4,7 @@
 //! access   the handles: store, partition, transaction, view; names; background threads
 //! engine   I/O and policy: fetch, commit, flush, checkpoint, cleaner, recovery
 //! state    what the one lock guards, changed without I/O
-//! index, cache, log, batch
+//! index, cache, heat, log, batch
 //! ```
 //!
 //! Invariants:
@@ -24,6 +24,7 @@ mod batch;
 mod cache;
 mod engine;
 mod entry;
+mod heat;
 mod index;
 mod key;
 mod limits;
@@ -37,6 +38,7 @@ pub use access::{
     Chore, Deferred, Durability, Lookup, MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace,
     Partition, PendingPiece, RangeRead, Services, Store, Txn, View, check_name,
 };
-pub use engine::{Charge, CheckReport, Damage, Promise, Scratch, Stats};
+pub use engine::{Charge, CheckReport, Damage, Placement, Promise, Scratch, Stats, TierStats};
 pub use key::{FULL_FRONTIER, Lane, MAX_OBJECT_BYTES, ROOT_SEID, Seid, Space};
-pub use options::{Level, Listener, StoreOptions};
+pub use options::{Level, Listener, StoreOptions, TierOptions};
+pub use state::TierCounters;

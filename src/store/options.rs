@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Error;
 use crate::drives::Access;
+use crate::error::ensure;
+use crate::{Error, Result};
 
 /// How much a message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,55 @@ pub trait Listener: Send + Sync {
     fn background_error(&self, error: &Error);
 }
 
+/// How objects move between the tiers. Each may differ from one open to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct TierOptions {
+    /// The Seids in a bucket: a power of two up to 256.
+    pub bucket_seids: u64,
+    /// Demotion starts when live objects fill this much of the room that the hot tier has for them.
+    pub hot_percent: u64,
+    /// A larger object goes straight to the cold tier. 64 KiB or more.
+    pub write_through_bytes: u64,
+    /// How much is gathered before it is promoted. A 32nd of the memory ceiling at most is used.
+    pub promotion_bytes: u64,
+    /// Also promotes, demotes and writes through at random, to test a host or the store.
+    pub stress: bool,
+}
+
+impl Default for TierOptions {
+    fn default() -> Self {
+        Self {
+            bucket_seids: 64,
+            hot_percent: 85,
+            write_through_bytes: 512 << 10,
+            promotion_bytes: 2 << 20,
+            stress: false,
+        }
+    }
+}
+
+impl TierOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        let Self { bucket_seids, hot_percent, write_through_bytes, .. } = *self;
+        ensure!(
+            bucket_seids.is_power_of_two() && bucket_seids <= 256,
+            Invalid,
+            "bucket_seids is {bucket_seids}, not a power of two up to 256"
+        );
+        ensure!(
+            (10..=95).contains(&hot_percent),
+            Invalid,
+            "hot_percent is {hot_percent}, not from 10 to 95"
+        );
+        ensure!(
+            write_through_bytes >= 64 << 10,
+            Invalid,
+            "write_through_bytes is {write_through_bytes}, below the least that works, 65536"
+        );
+        Ok(())
+    }
+}
+
 /// The settings of a store. Only `dirs` has no useful default.
 #[derive(Clone)]
 pub struct StoreOptions {
@@ -39,6 +89,8 @@ pub struct StoreOptions {
     pub cold_dirs: Vec<PathBuf>,
     /// The ceiling on what it occupies in `cold_dirs`, all together.
     pub cold_capacity_bytes: Option<u64>,
+    /// How objects move between the tiers.
+    pub tiers: TierOptions,
     /// The unit of allocation and cleaning. Used only when the store is made.
     pub segment_bytes: u32,
     /// The longest that a lazy commit stays in memory alone.
@@ -62,6 +114,7 @@ impl Default for StoreOptions {
             capacity_bytes: None,
             cold_dirs: Vec::new(),
             cold_capacity_bytes: None,
+            tiers: TierOptions::default(),
             segment_bytes: 1 << 20,
             flush_interval: Duration::from_secs(1),
             background_threads: true,

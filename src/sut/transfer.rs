@@ -19,6 +19,11 @@ impl Sut {
         if durable { self.sync() } else { Ok(()) }
     }
 
+    /// Writes what is stable on return. No other write is synced for it, or has to wait for it.
+    pub fn write_stable(&self, writes: &[(Address, &[u8])]) -> Result<()> {
+        self.write_as(writes, Durability::Stable)
+    }
+
     /// Writes what only the next checkpoint needs to make stable.
     pub fn write_unsynced(&self, writes: &[(Address, &[u8])]) -> Result<()> {
         self.write_as(writes, Durability::AtCheckpoint)

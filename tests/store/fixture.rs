@@ -20,6 +20,13 @@ pub fn options(drives: usize) -> StoreOptions {
     }
 }
 
+/// Adds a cold tier, behind a hot one of so many segments.
+pub fn add_cold_tier(options: &mut StoreOptions, hot_segments: u64) {
+    options.cold_dirs =
+        (0..options.dirs.len()).map(|drive| format!("/cold{drive}").into()).collect();
+    options.capacity_bytes = Some(hot_segments * SEGMENT_BYTES);
+}
+
 pub fn open(disk: &SimulatedDisk, options: &StoreOptions) -> Store {
     Store::open(Io::simulated(disk), options.clone()).unwrap()
 }

@@ -10,3 +10,4 @@ mod names;
 mod random_runs;
 mod run;
 mod threads;
+mod tiers;

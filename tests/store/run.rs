@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bedplate::drives::Access;
 use bedplate::io::SimulatedDisk;
-use bedplate::store::{Durability, Seid, Store, StoreOptions, Txn, View};
+use bedplate::store::{Durability, Placement, Seid, Store, StoreOptions, Txn, View};
 use bedplate::{ErrorKind, Result};
 use fastrand::Rng;
 
@@ -40,6 +40,10 @@ pub struct Totals {
     pub cleaned_segments: u64,
     pub page_reads: u64,
     pub refusals: u64,
+    pub promoted_bytes: u64,
+    pub demoted_bytes: u64,
+    pub written_through_bytes: u64,
+    pub cold_cleaned_segments: u64,
 }
 
 impl Run {
@@ -99,10 +103,15 @@ impl Run {
         self.worlds.insert(self.store().stats().sequence, world);
     }
 
+    fn total_capacity(&self) -> Option<u64> {
+        let StoreOptions { capacity_bytes, cold_dirs, cold_capacity_bytes, .. } = &self.options;
+        Some((*capacity_bytes)? + if cold_dirs.is_empty() { 0 } else { (*cold_capacity_bytes)? })
+    }
+
     /// `None` for a refusal for lack of space, which only a store with a capacity may give.
     fn unless_full<T>(&mut self, result: Result<T>) -> Option<T> {
         let is_full = |error: &bedplate::Error| error.kind() == ErrorKind::NoSpace;
-        if self.options.capacity_bytes.is_some() && result.as_ref().is_err_and(is_full) {
+        if self.total_capacity().is_some() && result.as_ref().is_err_and(is_full) {
             self.totals.refusals += 1;
             return None;
         }
@@ -113,6 +122,7 @@ impl Run {
         let acknowledged = self.acknowledged;
         let name = vec![b'p', self.rng.u8(b'0'..b'3')];
         match self.rng.u32(..1000) {
+            0..20 if self.options.tiers.stress => self.place(name),
             0..420 => self.write(name),
             420..620 => self.commit(name),
             620..650 => drop(self.txns.remove(&name)),
@@ -132,7 +142,7 @@ impl Run {
                 return;
             }
         }
-        if let Some(capacity) = self.options.capacity_bytes {
+        if let Some(capacity) = self.total_capacity() {
             assert!(self.disk.total_allocated_bytes() <= capacity);
         }
         self.examine_crash_points(acknowledged);
@@ -159,6 +169,11 @@ impl Run {
         let (acknowledged, stats) = (self.acknowledged, self.store().stats());
         self.totals.cleaned_segments += stats.cleaned_segments;
         self.totals.page_reads += stats.index_page_reads;
+        let moved = self.store().tier_stats().counters;
+        self.totals.promoted_bytes += moved.promoted_bytes;
+        self.totals.demoted_bytes += moved.demoted_bytes;
+        self.totals.written_through_bytes += moved.written_through_bytes;
+        self.totals.cold_cleaned_segments += moved.cold_cleaned_segments;
         let survivor = match ending % 3 {
             0 => None,
             1 => Some(self.disk.after_power_loss(self.rng.u64(..))),
@@ -230,6 +245,21 @@ impl Run {
         {
             self.committed(|world| drop(world.remove(&name)));
             self.acknowledged = self.store().stats().sequence;
+        }
+    }
+
+    fn place(&mut self, name: Vec<u8>) {
+        let Some(model) = self.world().get(&name).cloned() else { return };
+        let Some(space) = self.rng.choice(model.values()) else { return };
+        let first = some_seid(space, &mut self.rng);
+        let seids = first..first.saturating_add(self.rng.u32(..1000));
+        let placement =
+            [Placement::Pinned, Placement::Cold, Placement::ByHeat][self.rng.usize(..3)];
+        let placed =
+            self.store().partition(&name, false).unwrap().place(space.id, seids, placement);
+        // A pin may be refused while the cold tier has room.
+        if !placed.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSpace) {
+            placed.unwrap();
         }
     }
 

@@ -4,6 +4,7 @@ pub mod lifecycle;
 pub mod options;
 pub mod partition;
 pub mod stats;
+pub mod tiers;
 pub mod txn;
 pub mod upkeep;
 pub mod view;

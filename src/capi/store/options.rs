@@ -10,7 +10,7 @@ use crate::capi::options::SizedStruct;
 use crate::capi::status::bpl_status;
 use crate::error::error;
 use crate::files::FilesOptions;
-use crate::store::{Level, Listener, StoreOptions};
+use crate::store::{Level, Listener, StoreOptions, TierOptions};
 use crate::{Error, Result};
 
 /// A message's level: the store is working as it should.
@@ -37,6 +37,17 @@ pub struct bpl_store_options {
     pub cold_dir_count: usize,
     /// The ceiling on what it occupies in `cold_dirs`, all together: 32 segments or more. Default none.
     pub cold_capacity_bytes: u64,
+    /// With a cold tier: a larger object goes straight to it. 64 KiB or more. Default 512 KiB.
+    pub write_through_bytes: u64,
+    /// How much is gathered before it is promoted. Default 2 MiB. A 32nd of `memory_bytes` at most is used.
+    pub promotion_bytes: u64,
+    /// The Seids that share their heat and are demoted together: a power of two up to 256. Default 64.
+    pub bucket_seids: u64,
+    /// Demotion starts when live objects fill this much of the room that the hot tier has for them:
+    /// 10 to 95. Default 85.
+    pub hot_percent: u32,
+    /// If not zero, objects are also promoted, demoted and written through at random. For tests.
+    pub stress_tiers: u32,
     /// The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
     /// Default 1 MiB.
     pub segment_bytes: u64,
@@ -66,9 +77,9 @@ pub struct bpl_store_options {
     pub file_head_bytes: u64,
 }
 
-const_assert_eq!(size_of::<bpl_store_options>(), 136);
+const_assert_eq!(size_of::<bpl_store_options>(), 168);
 
-// SAFETY: integers and nullable pointers, with the two narrow fields side by side.
+// SAFETY: integers and nullable pointers, with the narrow fields in pairs.
 unsafe impl SizedStruct for bpl_store_options {}
 
 impl bpl_store_options {
@@ -87,7 +98,7 @@ impl bpl_store_options {
 
     /// All but the directories and the access.
     pub(super) fn for_store(&self) -> Result<StoreOptions> {
-        let defaults = StoreOptions::default();
+        let (defaults, tiers) = (StoreOptions::default(), TierOptions::default());
         let given = |value: u64| (value != 0).then_some(value);
         let segment_bytes =
             given(self.segment_bytes).map_or(Ok(defaults.segment_bytes), u32::try_from);
@@ -96,6 +107,14 @@ impl bpl_store_options {
             memory_bytes: given(self.memory_bytes).unwrap_or(defaults.memory_bytes),
             capacity_bytes: given(self.capacity_bytes),
             cold_capacity_bytes: given(self.cold_capacity_bytes),
+            tiers: TierOptions {
+                bucket_seids: given(self.bucket_seids).unwrap_or(tiers.bucket_seids),
+                hot_percent: given(self.hot_percent.into()).unwrap_or(tiers.hot_percent),
+                write_through_bytes: given(self.write_through_bytes)
+                    .unwrap_or(tiers.write_through_bytes),
+                promotion_bytes: given(self.promotion_bytes).unwrap_or(tiers.promotion_bytes),
+                stress: self.stress_tiers != 0,
+            },
             segment_bytes: segment_bytes.map_err(|_| {
                 error!(Invalid, "segment_bytes is {}, over 16 MiB", self.segment_bytes)
             })?,

@@ -119,7 +119,10 @@ impl View {
         state.check_readable()?;
         let bytes = engine.accept(&mut state, self.sight, piece.key, piece.entry, bytes);
         drop(state);
-        let bytes = bytes.map_err(|damage| buffer.err().unwrap_or(damage))?;
+        let bytes = bytes.or_else(|damage| {
+            let pieces = [(piece.key, piece.entry)].into_iter();
+            engine.fall_back_on_shadows(pieces, buffer.err().unwrap_or(damage)).map(|()| None)
+        })?;
         Ok(bytes.map(|bytes| RangeRead::copy(bytes, offset, into)))
     }
 }

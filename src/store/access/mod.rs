@@ -16,6 +16,7 @@ mod pins;
 mod services;
 mod spaces;
 mod store;
+mod tiers;
 mod txn;
 mod view;
 

@@ -183,7 +183,9 @@ impl Txn {
         let first =
             self.engine().next_chunk.fetch_add(bytes.len().div_ceil(chunk_bytes) as u64, Relaxed);
         let head = Entry::large(Key::chunk(self.lane, first), bytes.len());
-        for (chunk, bytes) in head.chunks(chunk_bytes).zip(bytes.chunks(chunk_bytes)) {
+        let written = self.write_through(key, head, bytes)?;
+        for (chunk, bytes) in head.chunks(chunk_bytes).zip(bytes.chunks(chunk_bytes)).skip(written)
+        {
             self.make_room(bytes.len())?;
             self.own().batch.put(chunk, bytes);
         }
@@ -236,7 +238,7 @@ impl Txn {
 
     /// Makes sure that the batch can take a change of `len` bytes.
     #[inline]
-    fn make_room(&mut self, len: usize) -> Result<()> {
+    pub(super) fn make_room(&mut self, len: usize) -> Result<()> {
         let View { partition, own: Some(own), .. } = &self.view else { return Ok(()) };
         if own.batch.has_room_for(len, &partition.engine.limits) && !own.batch.must_grow_for(len) {
             return Ok(());

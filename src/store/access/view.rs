@@ -46,7 +46,7 @@ impl View {
     /// `sequences` are held already, or are `LATEST` or `NOT_YET`.
     pub(super) fn new(partition: Arc<Shared>, sequences: [u64; 2], reader: Option<Reader>) -> Self {
         Self {
-            sight: Sight { partition: partition.id, sequences },
+            sight: Sight { partition: partition.id, sequences, is_scanning: false },
             partition,
             own: None,
             checked: None,

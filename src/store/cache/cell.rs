@@ -14,6 +14,8 @@ pub const REFERENCED: u32 = 1;
 pub const PROTECTED: u32 = 2;
 /// No longer in the table.
 pub const DEAD: u32 = 4;
+/// Read from the cold tier, so that it may be promoted when it leaves.
+pub const FROM_COLD: u32 = 128;
 const LEN_SHIFT: u32 = 8;
 
 /// Whose bytes a cell holds, and which snapshots see them.

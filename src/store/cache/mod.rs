@@ -13,11 +13,12 @@ mod table;
 use std::collections::VecDeque;
 
 pub use cell::Label;
-use cell::{Arena, Cell, DEAD, PROTECTED, REFERENCED};
+use cell::{Arena, Cell, DEAD, FROM_COLD, PROTECTED, REFERENCED};
 pub use reader::Reader;
 use reader::Reclaimer;
 use table::Table;
 
+use super::heat::{Heat, SharedHeat};
 use super::key::Key;
 use crate::pool::Pool;
 
@@ -43,16 +44,23 @@ pub struct Cache {
     table: Table,
     queues: [Queue; 2],
     pub readers: Reclaimer,
+    /// With a cold tier: hears of the cells that eviction looks at.
+    heat: Option<SharedHeat>,
     pool: Pool,
     arena_bytes: usize,
     budget_bytes: usize,
 }
 
 impl Cache {
-    pub fn new(pool: Pool, arena_bytes: usize, budget_bytes: usize) -> Self {
+    pub fn new(
+        pool: Pool,
+        arena_bytes: usize,
+        budget_bytes: usize,
+        heat: Option<SharedHeat>,
+    ) -> Self {
         let table = Table::new(pool.clone(), budget_bytes);
         let readers = Reclaimer::new(table.directory());
-        Self { table, queues: Default::default(), readers, pool, arena_bytes, budget_bytes }
+        Self { table, queues: Default::default(), readers, heat, pool, arena_bytes, budget_bytes }
     }
 
     pub fn memory_bytes(&self) -> usize {
@@ -92,6 +100,12 @@ impl Cache {
         if !is_cached && cell::footprint(bytes.len()) <= self.arena_bytes {
             self.insert(label, bytes);
         }
+    }
+
+    /// Notes that the current version of `key`, if it is cached, came from the cold tier.
+    pub fn mark_cold(&self, key: Key) {
+        let current = self.table.versions(key).filter(|cell| cell.until() == u64::MAX);
+        current.for_each(|cell| cell.set(FROM_COLD));
     }
 
     /// Caches a version that is not cached yet, if there is room to be made.
@@ -172,6 +186,7 @@ impl Cache {
         let Some(arena) = self.queues[queue].arenas.pop_front() else { return };
         // Eviction has to gain something even where every cell is in use.
         let mut allowance = arena.used_bytes() / 8 * 7;
+        let mut heat = self.heat.as_ref().map(|heat| heat.lock());
         for cell in arena.cells().filter(|cell| !cell.has(DEAD)) {
             self.queues[queue].live_bytes -= cell.footprint();
             let stays = match purpose {
@@ -181,9 +196,25 @@ impl Cache {
             let [_, protected] = &mut self.queues;
             let copy = stays.then(|| protected.copy(cell, &self.pool, self.arena_bytes)).flatten();
             allowance = allowance.saturating_sub(copy.map_or(0, Cell::footprint));
+            if let Some(heat) = &mut heat {
+                tell(heat, cell, copy);
+            }
             self.table.replace(cell.key(), cell.address(), copy);
         }
         self.readers.retire(arena.memory);
+    }
+}
+
+/// Tells the tiers of a cell that leaves its arena, for `copy` or for good.
+fn tell(heat: &mut Heat, cell: Cell<'_>, copy: Option<Cell<'_>>) {
+    // A batched read finds each cell once on probation, so only later use shows heat.
+    if cell.has(PROTECTED) && cell.has(REFERENCED) {
+        heat.read(cell.key(), cell.bytes().len());
+    }
+    match copy {
+        _ if !cell.has(FROM_COLD) || cell.until() != u64::MAX => {}
+        Some(copy) => copy.set(FROM_COLD),
+        None => heat.offer(cell.key(), cell.bytes()),
     }
 }
 

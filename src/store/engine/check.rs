@@ -100,7 +100,7 @@ impl Check<'_> {
             stack.extend(page.entries().map(|(slot, entry)| Missing { id: id.child(slot), entry }));
             return Ok(());
         }
-        let entries = page.entries().chain(page.history.iter().map(|past| (past.slot, past.entry)));
+        let entries = page.entries_and_history().chain(page.shadows());
         let pieces = entries.filter(|(_, entry)| entry.is_piece());
         let pieces: Vec<(Key, Entry)> = pieces.map(|(slot, entry)| (id.key(slot), entry)).collect();
         let mut rest = &pieces[..];
@@ -133,9 +133,15 @@ impl Check<'_> {
                 self.report.note(None, error);
             }
         };
-        sut.for_each_used(Tier::Hot, |segment, info| {
-            compare(segment, info.live_bytes.into(), self.live_bytes.remove(&segment).unwrap_or(0));
-        })?;
+        for tier in Tier::ALL {
+            sut.for_each_used(tier, |segment, info| {
+                compare(
+                    segment,
+                    info.live_bytes.into(),
+                    self.live_bytes.remove(&segment).unwrap_or(0),
+                );
+            })?;
+        }
         self.live_bytes.iter().for_each(|(&segment, &counted)| compare(segment, 0, counted));
         Ok(())
     }

@@ -63,7 +63,9 @@ impl Checkpoint {
         state.index.capture();
         state.captured_position = record.log.position;
         state.counted_live_bytes = state.live_bytes();
+        state.counted_cold_bytes = state.cold_live_bytes();
         counted.append(&mut state.log.take_behind());
+        counted.append(&mut state.written_through);
         Self { record, usage: std::mem::take(&mut state.usage), counted, images: Vec::new() }
     }
 
@@ -105,7 +107,7 @@ impl Checkpoint {
             let mut state = engine.lock();
             for ((id, image), chain) in self.images.drain(..).zip(chains) {
                 chain.iter().for_each(|&piece| self.usage.add(piece));
-                let replaced = state.index.placed(id, chain, image.has_history);
+                let replaced = state.index.placed(id, chain, &image);
                 replaced.into_iter().for_each(|piece| self.usage.remove(piece));
             }
             state.counted_live_bytes =

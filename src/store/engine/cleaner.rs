@@ -5,6 +5,7 @@
 use super::Engine;
 use super::commit::LEAVES_AT_ONCE;
 use crate::Result;
+use crate::drives::Tier;
 use crate::pool::Buffer;
 use crate::store::entry::Entry;
 use crate::store::index::PageId;
@@ -95,7 +96,10 @@ impl Victim {
                 }
             };
             let entries: Vec<Option<Entry>> = run.iter().map(live_entry).collect();
-            let keep_free = engine.floor(&state, Rank::Cleaner);
+            let keep_free = match self.segment.tier() {
+                Tier::Hot => engine.floor(&state, Rank::Cleaner),
+                Tier::Cold => 0,
+            };
             drop(state);
             for (&(id, _, Packet { key, kind, body, .. }), entry) in run.iter().zip(entries) {
                 let Some(from) = entry else { continue };
@@ -116,11 +120,22 @@ impl Victim {
 pub fn relocate(
     engine: &Engine,
     moves: &[Move],
+    between: impl FnMut() -> Result<()>,
+) -> Result<()> {
+    edit_in_runs(engine, moves, |step| step.page(), |state, &step| apply(state, step), between)
+}
+
+/// Edits the page of each item, in page order, calling `between` after each few leaves.
+pub fn edit_in_runs<T>(
+    engine: &Engine,
+    items: &[T],
+    page_of: impl Fn(&T) -> PageId + Copy,
+    mut edit: impl FnMut(&mut State, &T),
     mut between: impl FnMut() -> Result<()>,
 ) -> Result<()> {
-    for run in runs(moves, |step| step.page()) {
-        let mut state = engine.lock_with(run.iter().map(|step| step.page()))?;
-        run.iter().for_each(|&step| apply(&mut state, step));
+    for run in runs(items, page_of) {
+        let mut state = engine.lock_with(run.iter().map(page_of))?;
+        run.iter().for_each(|item| edit(&mut state, item));
         engine.fit_memory(&mut state);
         drop(state);
         between()?;
@@ -132,14 +147,7 @@ pub fn relocate(
 fn apply(state: &mut State, step: Move) {
     let Ok(Some(page)) = state.index.page(step.page()) else { return };
     match step {
-        Move::Piece { key, from, to } => {
-            let slot = key.0 as u8;
-            if page.all_versions(slot).any(|entry| entry == from) {
-                state.index.edit(step.page(), |leaf| leaf.relocate(slot, from, to));
-                state.usage.remove(from);
-                state.usage.add(to);
-            }
-        }
+        Move::Piece { key, from, to } => _ = state.relocate(key, from, to),
         Move::Page { id, from } => match page.chain().iter().position(|&piece| piece == from) {
             Some(0) => state.index.edit(id, |page| page.abandon_base()),
             Some(_) => state.index.edit(id, |_| ()),
@@ -149,7 +157,7 @@ fn apply(state: &mut State, step: Move) {
 }
 
 /// Cuts items that are in page order into runs short enough for one hold of the lock.
-fn runs<T>(mut items: &[T], page_of: impl Fn(&T) -> PageId) -> impl Iterator<Item = &[T]> {
+pub fn runs<T>(mut items: &[T], page_of: impl Fn(&T) -> PageId) -> impl Iterator<Item = &[T]> {
     std::iter::from_fn(move || {
         let pages =
             items[..items.len().min(PIECES_AT_ONCE)].chunk_by(|a, b| page_of(a) == page_of(b));

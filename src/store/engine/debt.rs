@@ -37,7 +37,7 @@ impl Engine {
     /// Whether more than a round is owed, so that committers must help.
     pub(super) fn cleaning_is_behind(&self) -> bool {
         let debt = self.cleaning_debt(&self.lock());
-        debt.segments > debt.round_segments
+        debt.segments > debt.round_segments || self.tiers_are_behind()
     }
 
     /// Grows with each byte that is logged and does not stay live.

@@ -17,6 +17,8 @@ use crate::store::state::State;
 pub struct Sight {
     pub partition: u32,
     pub sequences: [u64; 2],
+    /// Its reads add no heat, and promote nothing.
+    pub is_scanning: bool,
 }
 
 impl Sight {
@@ -127,6 +129,7 @@ impl Engine {
         };
         let bytes = verified.ok_or_else(|| self.damaged(key, entry))?;
         state.cache.admit(Label { key, partition: sight.partition, born, until }, bytes);
+        self.note_read(state, sight, key, entry);
         Ok(Some(bytes))
     }
 
@@ -139,15 +142,30 @@ impl Engine {
         pending: &mut Positions,
         deliver: &mut impl FnMut(usize, Found<'_>),
     ) -> Result<()> {
-        let pieces = self.read_pieces(batch.iter().map(|&(_, entry)| entry))?;
+        let pieces = match self.read_pieces(batch.iter().map(|&(_, entry)| entry)) {
+            Ok(pieces) => pieces,
+            Err(error) => {
+                pending.extend(batch.iter().map(|&(position, _)| position));
+                let pieces = batch.iter().map(|&(position, entry)| (keys[position], entry));
+                return self.fall_back_on_shadows(pieces, error);
+            }
+        };
+        let mut damaged = Vec::new();
         let mut read: SmallVec<[_; 1]> = (0..batch.len()).map(|at| pieces.verified(at)).collect();
         let leaves = batch.iter().map(|&(position, _)| PageId::leaf_of(keys[position]));
         let mut state = self.lock_with(leaves)?;
         for (&(position, entry), bytes) in batch.iter().zip(&mut read) {
-            *bytes = self.accept(&mut state, sight, keys[position], entry, *bytes)?;
+            let key = keys[position];
+            *bytes = self.accept(&mut state, sight, key, entry, *bytes).unwrap_or_else(|error| {
+                damaged.push(((key, entry), error));
+                None
+            });
             pending.extend(bytes.is_none().then_some(position));
         }
         drop(state);
+        for (piece, error) in damaged {
+            self.fall_back_on_shadows([piece].into_iter(), error)?;
+        }
         for (&(position, _), bytes) in batch.iter().zip(read) {
             bytes.into_iter().for_each(|bytes| deliver(position, Found::Bytes(bytes)));
         }

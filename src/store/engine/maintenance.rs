@@ -7,6 +7,7 @@ use super::checkpoint::Checkpoint;
 use super::commit::LEAVES_AT_ONCE;
 use super::room::Reclaiming;
 use super::rounds::Cleaning;
+use super::tiers::Moving;
 use crate::drives::Tier;
 use crate::pool::Pool;
 use crate::store::index::PageId;
@@ -21,6 +22,7 @@ pub struct Maintenance {
     checkpoint: Option<Checkpoint>,
     pub(super) index_stream: Stream,
     pub(super) cleaning: Cleaning,
+    pub(super) moving: Moving,
 }
 
 impl Engine {
@@ -81,6 +83,8 @@ impl Engine {
     pub fn settle(&self) -> Result<()> {
         let mut maintenance = self.maintenance.lock();
         while maintenance.step_unless_full(self)? && self.cleaning_is_behind() {}
+        maintenance.finish_checkpoint(self)?;
+        maintenance.save_heat(self)?;
         maintenance.checkpoint_everything(self)?;
         self.trim(0)
     }
@@ -93,12 +97,13 @@ impl Engine {
     pub fn compact(&self) -> Result<()> {
         let mut maintenance = self.maintenance.lock();
         maintenance.finish_checkpoint(self)?;
-        maintenance.cleaning.stalled_until = None;
+        maintenance.cleaning.stalled_until = [None; 2];
         // Commits go on meanwhile, and their garbage must not keep this from ending.
-        let limit =
-            self.lock().counters.cleaned_segments + 2 * self.sut.stats(Tier::Hot).used_segments;
+        let used: u64 = Tier::ALL.map(|tier| self.sut.stats(tier).used_segments).iter().sum();
+        let limit = self.lock().counters.cleaned_segments + 2 * used;
         let mut reclaiming = Reclaiming::default();
-        while maintenance.step_for_room(self, &mut reclaiming)?
+        while (maintenance.step_for_room(self, &mut reclaiming)?
+            || maintenance.clean_cold_tier(self)?)
             && self.lock().counters.cleaned_segments <= limit
         {
             parking_lot::MutexGuard::bump(&mut maintenance);
@@ -110,11 +115,12 @@ impl Engine {
 
 impl Maintenance {
     pub fn new(pool: &Pool, seed: Seed, limits: Limits) -> Self {
-        let stream = |number| Stream::new(Tier::Hot, number, pool.clone(), seed, limits);
+        let stream = |tier, number| Stream::new(tier, number, pool.clone(), seed, limits);
         Self {
             checkpoint: None,
-            index_stream: stream(INDEX_STREAM),
+            index_stream: stream(Tier::Hot, INDEX_STREAM),
             cleaning: Cleaning::new(stream),
+            moving: Moving::new(stream),
         }
     }
 
@@ -128,7 +134,9 @@ impl Maintenance {
         }
         Ok(self.continue_round(engine)?
             || self.prune(engine)?
-            || (debt.segments > 0 && self.start_round(engine, debt)?))
+            || self.relieve_hot_tier(engine)?
+            || (debt.segments > 0 && self.start_round(engine, Tier::Hot, debt)?)
+            || self.tend_tiers(engine)?)
     }
 
     /// A step for a caller to whom a lack of room is no failure.
@@ -149,7 +157,7 @@ impl Maintenance {
             return Ok(true);
         }
         let debt = engine.cleaning_debt(&engine.lock());
-        self.start_round(engine, debt)
+        Ok(self.relieve_hot_tier(engine)? || self.start_round(engine, Tier::Hot, debt)?)
     }
 
     pub(super) fn has_changes(&self, engine: &Engine) -> bool {
@@ -157,6 +165,7 @@ impl Maintenance {
         state.log.end() > state.captured_position
             || state.index.has_dirty_pages()
             || !self.cleaning.filled.is_empty()
+            || !state.written_through.is_empty()
             || self.cleaning.round.is_some()
     }
 
@@ -185,7 +194,7 @@ impl Maintenance {
     }
 
     /// Completes the checkpoint that has been captured. False if there is none.
-    fn finish_checkpoint(&mut self, engine: &Engine) -> Result<bool> {
+    pub(super) fn finish_checkpoint(&mut self, engine: &Engine) -> Result<bool> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(false) };
         // It may free a segment that was chosen, which is then no longer what was chosen.
         self.cleaning.victims.clear();

@@ -110,7 +110,7 @@ impl Engine {
     /// Gives the cache what the index and the charges leave.
     #[inline]
     pub(super) fn fit_cache(&self, state: &mut State) {
-        let others = state.index.memory_bytes() + self.charged_bytes();
+        let others = state.index.memory_bytes() + self.charged_bytes() + self.tier_memory_bytes();
         state.cache.set_budget(self.limits.shared_bytes.saturating_sub(others));
     }
 

@@ -4,7 +4,7 @@
 //! Any thread may do any of the work. Background threads only do it sooner, so a committer that gets
 //! ahead of them takes a step itself, and a store with no threads runs the same code.
 //!
-//! Lock order: `maintenance`, `claiming`, `state`. No I/O is done under `state`.
+//! Lock order: `maintenance`, `write_through`, `claiming`, `state`, `heat`. No I/O is done under `state`.
 
 mod check;
 mod checkpoint;
@@ -22,6 +22,7 @@ mod replay;
 mod room;
 mod rounds;
 mod stats;
+mod tiers;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -37,9 +38,11 @@ pub use memory::{Charge, Scratch};
 pub use pieces::verified;
 pub use room::Promise;
 pub use stats::Stats;
+pub use tiers::{Placement, TierStats};
 
+use super::heat::SharedHeat;
 use super::limits::Limits;
-use super::log::Seed;
+use super::log::{Seed, Stream};
 use super::options::{Level, StoreOptions};
 use super::state::State;
 use crate::error::error;
@@ -54,6 +57,9 @@ pub struct Engine {
     maintenance: Mutex<maintenance::Maintenance>,
     /// Held while segments are claimed. It keeps the count of syncs at the last claim.
     claiming: Mutex<u64>,
+    /// Only with a cold tier.
+    heat: Option<SharedHeat>,
+    write_through: Mutex<Stream>,
     pub sut: Arc<Sut>,
     pub pool: Pool,
     pub limits: Limits,

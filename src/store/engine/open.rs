@@ -16,10 +16,11 @@ use crate::io::Io;
 use crate::pool::Pool;
 use crate::store::cache::Cache;
 use crate::store::entry::Entry;
+use crate::store::heat::Heat;
 use crate::store::index::Index;
 use crate::store::key::NUMBER_LIMIT;
 use crate::store::limits::Limits;
-use crate::store::log::{Cursor, LOG_STREAM, Seed, Tail};
+use crate::store::log::{Cursor, LOG_STREAM, Seed, Stream, Tail};
 use crate::store::options::StoreOptions;
 use crate::store::records::RootRecord;
 use crate::store::state::State;
@@ -48,15 +49,20 @@ impl Engine {
             None => create_root(&sut)?,
         };
         let limits = Limits::new(&options, sut.segment_bytes() as usize);
+        let heat = (!options.cold_dirs.is_empty())
+            .then(|| Arc::new(Mutex::new(Heat::new(options.tiers, limits))));
         let state = State {
             index: Index::new(root.index, limits),
-            cache: Cache::new(pool.clone(), limits.arena_bytes, limits.shared_bytes),
+            cache: Cache::new(pool.clone(), limits.arena_bytes, limits.shared_bytes, heat.clone()),
             log: Tail::new(root.log, Vec::new(), seed, 0, limits),
             lanes: Default::default(),
             usage: Default::default(),
             unpruned: BTreeSet::new(),
             sequence: root.sequence,
             counted_live_bytes: sut.stats(Tier::Hot).live_bytes,
+            counted_cold_bytes: sut.stats(Tier::Cold).live_bytes,
+            heat: heat.clone(),
+            written_through: Vec::new(),
             pinned_bytes: root.pinned_bytes,
             captured_position: root.log.position,
             reserve: Default::default(),
@@ -72,6 +78,10 @@ impl Engine {
             flushed: Condvar::new(),
             maintenance: Mutex::new(Maintenance::new(&pool, seed, limits)),
             claiming: Mutex::new(0),
+            heat,
+            write_through: Mutex::new(
+                Stream::new(Tier::Cold, LOG_STREAM, pool.clone(), seed, limits).durable(),
+            ),
             sut: Arc::new(sut),
             pool,
             limits,
@@ -85,6 +95,7 @@ impl Engine {
             wakers,
             ask_above_for_room: Default::default(),
         };
+        engine.load_heat();
         engine.replay(root.log)?;
         Ok(Arc::new(engine))
     }

@@ -26,8 +26,13 @@ pub struct Pieces {
 impl Pieces {
     /// The bytes of the piece at `position`, if they match its checksum.
     pub fn verified(&self, position: usize) -> Option<&[u8]> {
+        verified(self.places[position].0, self.unverified(position))
+    }
+
+    /// For a copy, with which the checksum travels.
+    pub fn unverified(&self, position: usize) -> &[u8] {
         let (entry, start) = self.places[position];
-        verified(entry, &self.buffer[start..])
+        &self.buffer[start..][..entry.len()]
     }
 }
 

@@ -37,6 +37,7 @@ impl Engine {
                     whole = changes.len();
                 }
             })?;
+            self.adopt_written_through(&changes[..whole])?;
             self.apply_groups(&changes[..whole])?;
             changes.drain(..whole);
             if !goes_on {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Engine;
+use super::tiers::COLD_RESERVE_SEGMENTS;
 use crate::drives::Tier;
 use crate::store::log::LOG_STREAM;
 use crate::store::reserve::{Rank, Reserve};
@@ -38,6 +39,8 @@ impl Claim {
 pub struct Reclaiming {
     pub(super) has_waited: bool,
     pub(super) has_checkpointed: bool,
+    /// With a cold tier a file can do without the hot one, so nothing is demoted early for it.
+    is_for_file: bool,
 }
 
 /// Disk set aside for work that has been acknowledged and is still in memory.
@@ -61,7 +64,7 @@ impl Promise {
     pub fn grow(&mut self, bytes: u64, only_deletes: bool) -> Result<()> {
         let engine = &self.engine;
         let rank = if only_deletes { Rank::Delete } else { Rank::Put };
-        engine.with_room(|| {
+        engine.with_room(Reclaiming::default(), || {
             let _claiming = engine.claiming.lock();
             let mut state = engine.lock();
             state.check_sound()?;
@@ -162,16 +165,18 @@ impl Engine {
         if !std::mem::replace(&mut reclaiming.has_waited, true) {
             return Ok(());
         }
-        match maintenance.step_for_room(self, reclaiming) {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(full.caused(ErrorKind::NoSpace, "the store is full")),
-            Err(error) => Err(error),
-        }
+        let has_stepped = maintenance.step_for_room(self, reclaiming)?
+            || !reclaiming.is_for_file && maintenance.demote_for_room(self)?
+            || maintenance.clean_cold_tier(self)?;
+        if has_stepped { Ok(()) } else { Err(full.caused(ErrorKind::NoSpace, "the store is full")) }
     }
 
     /// Repeats `attempt` while it finds no space and cleaning can make more.
-    fn with_room<T>(&self, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-        let mut reclaiming = Reclaiming::default();
+    fn with_room<T>(
+        &self,
+        mut reclaiming: Reclaiming,
+        mut attempt: impl FnMut() -> Result<T>,
+    ) -> Result<T> {
         loop {
             match attempt() {
                 Err(full) if full.kind() == ErrorKind::NoSpace => {
@@ -184,10 +189,15 @@ impl Engine {
 
     /// Repeats `attempt`, which needs disk outside the segments, while more can be given back for it.
     pub fn with_disk<T>(&self, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-        self.with_room(|| match attempt() {
-            Err(full) if full.kind() == ErrorKind::NoSpace => self.trim(0).and_then(|()| attempt()),
-            result => result,
-        })
+        self.with_room(
+            Reclaiming { is_for_file: true, ..Reclaiming::default() },
+            || match attempt() {
+                Err(full) if full.kind() == ErrorKind::NoSpace => {
+                    self.trim(0).and_then(|()| attempt())
+                }
+                result => result,
+            },
+        )
     }
 
     /// Gives back to the file system the free segments beyond the reserve and `spare` more.
@@ -196,6 +206,7 @@ impl Engine {
         // zero, and they must not wait for the punching of holes.
         let _claiming = (spare == 0).then(|| self.claiming.lock());
         let floor = self.floor(&self.lock(), Rank::Put);
-        self.sut.trim(Tier::Hot, floor + spare)
+        self.sut.trim(Tier::Hot, floor + spare)?;
+        self.sut.trim(Tier::Cold, COLD_RESERVE_SEGMENTS + spare)
     }
 }

@@ -16,52 +16,54 @@ use crate::{ErrorKind, Result};
 const MAX_VICTIMS: usize = 256;
 
 pub struct Cleaning {
-    streams: [Stream; CLEANER_STREAMS],
+    /// By tier, then by age.
+    streams: [[Stream; CLEANER_STREAMS]; 2],
     /// Segments that the cleaner has filled, and whose moves are all in the index.
     pub filled: Vec<SegmentId>,
     /// The rest of this round, best last.
     pub victims: Vec<(SegmentId, SegmentInfo)>,
     pub round: Option<Round>,
-    /// A round gained nothing. The next is not worth trying until there is this much garbage.
-    pub stalled_until: Option<i64>,
+    /// A round gained nothing in the tier. The next is not worth trying until there is this much garbage.
+    pub stalled_until: [Option<i64>; 2],
     /// Segments that damage keeps from being emptied.
     stuck: FxHashSet<SegmentId>,
 }
 
 pub struct Round {
+    tier: Tier,
     consumed_bytes_before: u64,
     /// With their incarnations.
     emptied: Vec<(SegmentId, u64)>,
 }
 
 impl Cleaning {
-    pub fn new(stream: impl Fn(u8) -> Stream) -> Self {
+    pub fn new(stream: impl Fn(Tier, u8) -> Stream) -> Self {
         Self {
-            streams: std::array::from_fn(|age| stream(age as u8 + 1)),
+            streams: Tier::ALL.map(|tier| std::array::from_fn(|age| stream(tier, age as u8 + 1))),
             filled: Vec::new(),
             victims: Vec::new(),
             round: None,
-            stalled_until: None,
+            stalled_until: [None; 2],
             stuck: FxHashSet::default(),
         }
     }
 }
 
 impl Maintenance {
-    fn consumed_bytes(&self) -> u64 {
-        self.cleaning
-            .streams
+    fn consumed_bytes(&self, tier: Tier) -> u64 {
+        self.cleaning.streams[tier as usize]
             .iter()
-            .chain([&self.index_stream])
+            .chain((tier == Tier::Hot).then_some(&self.index_stream))
             .map(|stream| stream.consumed_bytes)
             .sum()
     }
 
     /// Chooses victims, after a checkpoint if the table is too old to choose from. False if
     /// cleaning would gain nothing.
-    pub(super) fn start_round(&mut self, engine: &Engine, debt: Debt) -> Result<bool> {
+    pub(super) fn start_round(&mut self, engine: &Engine, tier: Tier, debt: Debt) -> Result<bool> {
         let segment_bytes = engine.limits.segment_bytes as u64;
-        if self.cleaning.stalled_until.is_some_and(|until| engine.garbage_clock() < until) {
+        let stalled_until = self.cleaning.stalled_until[tier as usize];
+        if stalled_until.is_some_and(|until| engine.garbage_clock_of(tier) < until) {
             return Ok(false);
         }
         let state = engine.lock();
@@ -69,10 +71,11 @@ impl Maintenance {
             state.log.end() - state.captured_position + state.usage.net_bytes.unsigned_abs();
         drop(state);
         if unknown_bytes >= 2 * debt.round_segments * segment_bytes
-            || self.cleaning.stalled_until.take().is_some()
+            || self.cleaning.stalled_until[tier as usize].take().is_some()
+            || tier == Tier::Cold && self.has_changes(engine)
         {
             self.checkpoint(engine)?;
-            if engine.cleaning_debt(&engine.lock()).segments < debt.segments.min(1) {
+            if engine.debt_of(tier).segments < debt.segments.min(1) {
                 return Ok(true);
             }
         }
@@ -80,7 +83,7 @@ impl Maintenance {
             debt.segments.clamp(debt.round_segments, 4 * debt.round_segments) * segment_bytes;
         for policy in [Policy::CostBenefit, Policy::Emptiest] {
             let ranked =
-                engine.sut.victims(Tier::Hot, MAX_VICTIMS + self.cleaning.stuck.len(), policy)?;
+                engine.sut.victims(tier, MAX_VICTIMS + self.cleaning.stuck.len(), policy)?;
             for (segment, info) in ranked {
                 let gain = segment_bytes - u64::from(info.live_bytes);
                 if wanted > 0
@@ -96,8 +99,11 @@ impl Maintenance {
             }
         }
         self.cleaning.victims.reverse();
-        self.cleaning.round =
-            Some(Round { consumed_bytes_before: self.consumed_bytes(), emptied: Vec::new() });
+        self.cleaning.round = Some(Round {
+            tier,
+            consumed_bytes_before: self.consumed_bytes(tier),
+            emptied: Vec::new(),
+        });
         Ok(true)
     }
 
@@ -132,21 +138,24 @@ impl Maintenance {
     fn empty(&mut self, engine: &Engine, segment: SegmentId, info: SegmentInfo) -> Result<()> {
         // What has survived once more is likely to live longer, and joins its like.
         let age = usize::from(info.stream).min(CLEANER_STREAMS - 1);
-        let stream = &mut self.cleaning.streams[age];
+        let tier = segment.tier() as usize;
+        let stream = &mut self.cleaning.streams[tier][age];
         let mut moves = Vec::new();
         let copied = Victim::read(engine, segment)?.copy(engine, stream, &mut moves);
         engine.latch(stream.flush(&engine.sut))?;
         let relocated = relocate(engine, &moves, || self.keep_up(engine));
-        self.cleaning.filled.append(&mut self.cleaning.streams[age].take_filled());
+        self.cleaning.filled.append(&mut self.cleaning.streams[tier][age].take_filled());
         let mut state = engine.lock();
         state.counters.cleaned_segments += 1;
+        state.counters.tiers.cold_cleaned_segments += u64::from(segment.tier() == Tier::Cold);
         state.counters.cleaner_bytes =
-            self.cleaning.streams.iter().map(|stream| stream.written_bytes).sum();
+            self.cleaning.streams.iter().flatten().map(|stream| stream.written_bytes).sum();
         copied.and(relocated)
     }
 
     fn end_round(&mut self, engine: &Engine) -> Result<()> {
-        let Some(Round { consumed_bytes_before, emptied }) = self.cleaning.round.take() else {
+        let Some(Round { tier, consumed_bytes_before, emptied }) = self.cleaning.round.take()
+        else {
             return Ok(());
         };
         if self.has_changes(engine) || !emptied.is_empty() {
@@ -164,8 +173,9 @@ impl Maintenance {
                     .say(Level::Warning, || format!("damage keeps the segment at {place} in use"));
             }
         }
-        if freed_bytes <= self.consumed_bytes() - consumed_bytes_before {
-            self.cleaning.stalled_until = Some(engine.garbage_clock() + segment_bytes as i64);
+        if freed_bytes <= self.consumed_bytes(tier) - consumed_bytes_before {
+            self.cleaning.stalled_until[tier as usize] =
+                Some(engine.garbage_clock_of(tier) + segment_bytes as i64);
         }
         Ok(())
     }

@@ -65,15 +65,19 @@ impl Engine {
         let state = self.lock();
         let counters = &state.counters;
         let (cache_bytes, index_bytes) = (state.cache.memory_bytes(), state.index.memory_bytes());
-        let other_bytes = state.log.unwritten_bytes() + self.charged_bytes();
+        let other_bytes =
+            state.log.unwritten_bytes() + self.charged_bytes() + self.tier_memory_bytes();
         let snapshots = state.lanes.values().filter_map(|lane| lane.snapshots.first());
         // A lane that is seldom written has a low number and says little, so ties go to the higher.
         let oldest = snapshots.min_by_key(|held| (held.opened, std::cmp::Reverse(held.sequence)));
         Stats {
             sequence: state.sequence,
             durable_sequence: state.log.durable.sequence,
-            live_bytes: state.live_bytes(),
-            used_bytes: self.sut.stats(Tier::Hot).used_segments * segment_bytes,
+            live_bytes: state.live_bytes() + state.cold_live_bytes(),
+            used_bytes: Tier::ALL
+                .map(|tier| self.sut.stats(tier).used_segments * segment_bytes)
+                .iter()
+                .sum(),
             disk_bytes: self.sut.drives().ledger().used(Tier::Hot),
             memory_bytes: (cache_bytes + index_bytes + other_bytes) as u64 + table_bytes,
             cache_bytes: cache_bytes as u64,

@@ -81,6 +81,8 @@ pub struct Page {
     pub(super) slots: Slots,
     /// In order of slot, then of `until`.
     pub history: Vec<Past>,
+    /// The cold copies of current entries that were promoted.
+    shadows: Option<Box<Slots>>,
     /// The pieces that hold it on disk: a base, then what has changed since.
     pub(super) chain: SmallVec<[Entry; 2]>,
     pub(super) changed: Bitmap,
@@ -113,6 +115,34 @@ impl Page {
         self.slots.replace(slot, entry)
     }
 
+    /// The cold copy of a slot's current entry, if that is hot and has one.
+    pub fn shadow(&self, slot: u8) -> Option<Entry> {
+        Some(self.shadows.as_ref()?.get(slot)).filter(|shadow| shadow.is_piece())
+    }
+
+    pub fn shadows(&self) -> impl Iterator<Item = (u8, Entry)> {
+        self.shadows.iter().flat_map(|shadows| shadows.iter())
+    }
+
+    pub fn set_shadow(&mut self, slot: u8, shadow: Entry) {
+        self.changed.insert(slot);
+        self.shadows.get_or_insert_default().replace(slot, shadow);
+    }
+
+    /// Takes the shadow of a slot whose current entry is being replaced. Absent if it has none.
+    #[inline]
+    pub fn take_shadow(&mut self, slot: u8) -> Entry {
+        let Some(shadows) = &mut self.shadows else { return Entry::ABSENT };
+        let shadow = shadows.replace(slot, Entry::ABSENT);
+        self.shadows.take_if(|shadows| shadows.len() == 0);
+        shadow
+    }
+
+    /// The current entries, then the past ones.
+    pub fn entries_and_history(&self) -> impl Iterator<Item = (u8, Entry)> {
+        self.entries().chain(self.history.iter().map(|past| (past.slot, past.entry)))
+    }
+
     fn first_past_after(&self, slot: u8, sequence: u64) -> usize {
         self.history.partition_point(|past| (past.slot, past.until) <= (slot, sequence))
     }
@@ -139,17 +169,19 @@ impl Page {
         occupied
     }
 
-    /// Every entry of a slot, current and past.
+    /// Every entry of a slot: current, past and shadow.
     pub fn all_versions(&self, slot: u8) -> impl Iterator<Item = Entry> {
         let past = self.history[self.first_past_after(slot, 0)..].iter();
         let past = past.take_while(move |past| past.slot == slot).map(|past| past.entry);
-        std::iter::once(self.current(slot)).chain(past)
+        std::iter::once(self.current(slot)).chain(past).chain(self.shadow(slot))
     }
 
     /// Points whichever version of a slot is `from` at `to`.
     pub fn relocate(&mut self, slot: u8, from: Entry, to: Entry) {
         if self.current(slot) == from {
             self.replace(slot, to);
+        } else if self.shadow(slot) == Some(from) {
+            self.set_shadow(slot, to);
         } else if let Some(past) = self.history.iter_mut().find(|past| past.entry == from) {
             past.entry = to;
         }
@@ -174,6 +206,7 @@ impl Page {
         size_of::<Self>()
             + BOOKKEEPING_BYTES
             + self.slots.heap_bytes()
+            + self.shadows.as_ref().map_or(0, |shadows| size_of::<Slots>() + shadows.heap_bytes())
             + self.history.capacity() * size_of::<Past>()
     }
 }

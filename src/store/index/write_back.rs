@@ -22,7 +22,7 @@ impl Index {
         if page.dirty_epoch != 0 && page.dirty_epoch != self.epoch {
             page.dirty_epoch = 0;
             page.writing = true;
-            let image = Image::take(page, self.limits.piece_bytes);
+            let image = Image::take(id, page, self.limits.piece_bytes);
             self.bytes += image.bytes();
             self.frozen.insert(id, image);
         }
@@ -49,11 +49,11 @@ impl Index {
         &mut self,
         id: PageId,
         chain: SmallVec<[Entry; 2]>,
-        has_history: bool,
+        image: &Image,
     ) -> SmallVec<[Entry; 2]> {
         let page = self.pages.get_mut(&id).expect("a page being written is resident");
         let link = match chain.last() {
-            Some(top) => top.with_history_below(has_history),
+            Some(top) => top.as_link(image.has_history, image.has_hot),
             None if page.dirty_epoch == 0 && page.is_empty() => Entry::ABSENT,
             None => Entry::UNWRITTEN,
         };

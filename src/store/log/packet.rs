@@ -4,6 +4,7 @@ use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::checksum::checksum;
+use crate::drives::Tier;
 use crate::store::entry::{Entry, PACKET_HEADER_BYTES};
 use crate::store::key::Key;
 use crate::sut::Address;
@@ -36,11 +37,14 @@ pub enum Kind {
     Delete = 4,
     /// A piece of an index page, whose id stands in place of the key.
     Page = 5,
+    /// A piece that was written through to the cold tier. The body is its entry.
+    Placed = 6,
 }
 
 impl Kind {
     pub fn of(entry: Entry) -> Self {
         match entry {
+            _ if entry.is_piece_in(Tier::Cold) => Self::Placed,
             _ if entry.is_piece() => Self::Piece,
             _ if entry.is_record() => Self::Record,
             _ if entry.is_large() => Self::Large,
@@ -99,6 +103,7 @@ impl<'a> Packet<'a> {
             (3, INLINE_BYTES) => Kind::Large,
             (4, 0) => Kind::Delete,
             (5, _) => Kind::Page,
+            (6, _) if Entry::read_from_bytes(body).ok()?.is_piece_in(Tier::Cold) => Kind::Placed,
             _ => return None,
         };
         let (opens_group, closes_group) = (shape & OPENS_GROUP != 0, shape & CLOSES_GROUP != 0);
@@ -113,6 +118,7 @@ impl<'a> Packet<'a> {
             Kind::Record => Entry::record(value.get(), check.get()),
             Kind::Large => Entry::large(Key(value.get()), check.get() as usize),
             Kind::Delete => Entry::ABSENT,
+            Kind::Placed => Entry::read_from_bytes(self.body).unwrap_or_default(),
         }
     }
 }

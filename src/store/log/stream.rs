@@ -15,6 +15,10 @@ pub struct Stream {
     /// Where the next frame starts, in a segment that this stream has reserved.
     next: Option<Address>,
     open: Option<Frame>,
+    /// Full frames that wait to be written together, so that slow drives get long runs, all at once.
+    sealed: Vec<Frame>,
+    /// Its writes are stable when they return.
+    is_durable: bool,
     /// Segments that it has left, and that stay reserved until their utilisation is counted.
     filled: Vec<SegmentId>,
     /// The disk that it has used up, with what it left empty.
@@ -32,6 +36,8 @@ impl Stream {
             number,
             next: None,
             open: None,
+            sealed: Vec::new(),
+            is_durable: false,
             filled: Vec::new(),
             consumed_bytes: 0,
             written_bytes: 0,
@@ -41,11 +47,20 @@ impl Stream {
         }
     }
 
+    /// For pieces that the log will refer to.
+    pub fn durable(self) -> Self {
+        Self { is_durable: true, ..self }
+    }
+
     /// Adds a packet, and returns its body's address. A failure loses nothing added before.
     pub fn append(&mut self, sut: &Sut, keep_free: u32, packet: Packet<'_>) -> Result<Address> {
         match &mut self.open {
             Some(frame) if frame.room() >= packet.encoded_bytes() => return Ok(frame.push(packet)),
-            _ => self.flush(sut)?,
+            _ => self.seal(),
+        }
+        let sealed_bytes = self.sealed.len() * self.limits.frame_bytes;
+        if self.tier == Tier::Hot || sealed_bytes >= self.limits.cold_run_bytes {
+            self.flush(sut)?;
         }
         let segment_bytes = self.limits.segment_bytes;
         let last_start = segment_bytes - FRAME_HEADER_BYTES - packet.encoded_bytes();
@@ -63,20 +78,37 @@ impl Stream {
         Ok(self.open.insert(frame).push(packet))
     }
 
-    /// Writes what has been added, so that it can be read.
-    pub fn flush(&mut self, sut: &Sut) -> Result<()> {
-        let Some(frame) = &mut self.open else { return Ok(()) };
+    fn seal(&mut self) {
+        let Some(mut frame) = self.open.take() else { return };
         frame.seal(self.seed, Links::default());
-        sut.write_unsynced(&[frame.blocks()])?;
         let bytes = frame.padded_bytes() as u64;
         self.next = Some(Address(frame.address.0 + bytes));
-        self.open = None;
         self.consumed_bytes += bytes;
-        self.written_bytes += bytes;
+        self.sealed.push(frame);
+    }
+
+    /// Writes what has been added, so that it can be read.
+    pub fn flush(&mut self, sut: &Sut) -> Result<()> {
+        self.seal();
+        if self.sealed.is_empty() {
+            return Ok(());
+        }
+        let writes: Vec<_> = self.sealed.iter().map(Frame::blocks).collect();
+        if self.is_durable { sut.write_stable(&writes) } else { sut.write_unsynced(&writes) }?;
+        self.written_bytes += self.sealed.drain(..).map(|it| it.padded_bytes() as u64).sum::<u64>();
         Ok(())
     }
 
-    /// Gives up the rest of its segment. Everything added must have been flushed.
+    /// Drops what has not been written, to which nothing will refer.
+    pub fn discard(&mut self) {
+        self.seal();
+        // The cleaner could mistake what lies in the gap for frames, and miss any after it.
+        if !std::mem::take(&mut self.sealed).is_empty() {
+            self.leave_segment();
+        }
+    }
+
+    /// Gives up the rest of its segment. Its last frame must have been sealed.
     pub fn leave_segment(&mut self) {
         if let Some(address) = self.next.take() {
             self.consumed_bytes += self.limits.segment_bytes as u64 - u64::from(address.offset());

@@ -55,6 +55,7 @@ impl State {
             pasts.into_iter().map(|past| (past, leaf.replace(past.slot, past.entry))).collect()
         });
         for (past, abandoned) in undone {
+            self.note_write(id.key(past.slot), past.entry);
             self.usage.remove(abandoned);
             self.pinned_bytes = self.pinned_bytes.saturating_sub(past.entry.stored_bytes());
             self.cache.remove(id.key(past.slot), |until| until >= stamp);

@@ -6,6 +6,7 @@
 
 mod history;
 mod lanes;
+mod tiers;
 mod usage;
 
 use std::collections::BTreeSet;
@@ -15,17 +16,20 @@ use rustc_hash::FxHashMap;
 use zerocopy::IntoBytes;
 
 pub use lanes::LaneState;
+pub use tiers::TierCounters;
 pub use usage::Usage;
 
 use super::batch::Batch;
 use super::cache::{Cache, Label};
 use super::entry::{Entry, PACKET_HEADER_BYTES};
+use super::heat::SharedHeat;
 use super::index::{Index, PageId, Past};
 use super::key::{Key, LaneId};
 use super::log::{INLINE_BYTES, Inline, Kind, Packet, Tail};
 use super::records::{LaneRecord, Stage};
 use super::reserve::Reserve;
 use crate::Error;
+use crate::sut::SegmentId;
 
 /// A sequence number that sees whatever is current, finished or not.
 pub const LATEST: u64 = u64::MAX - 1;
@@ -71,6 +75,7 @@ pub struct Counters {
     pub locked_hits: u64,
     pub disk_reads: u64,
     pub page_reads: u64,
+    pub tiers: TierCounters,
 }
 
 pub struct State {
@@ -85,6 +90,11 @@ pub struct State {
     pub sequence: u64,
     /// The live bytes that `usage` is a change from.
     pub counted_live_bytes: u64,
+    pub counted_cold_bytes: u64,
+    /// Only with a cold tier.
+    pub heat: Option<SharedHeat>,
+    /// Reservations of cold segments that the log refers to, for the next checkpoint to release.
+    pub written_through: Vec<SegmentId>,
     /// Of the pieces that only history refers to.
     pub pinned_bytes: u64,
     /// Where in the log the last checkpoint was captured.
@@ -104,6 +114,7 @@ pub struct State {
 }
 
 impl State {
+    /// In the hot tier.
     pub fn live_bytes(&self) -> u64 {
         self.counted_live_bytes.saturating_add_signed(self.usage.net_bytes)
     }
@@ -140,7 +151,7 @@ impl State {
                 left -= 1;
                 let packet = Packet { closes_group: left == 0, ..batch.packet(change) };
                 let address = self.log.append(packet);
-                if !change.entry.is_piece() {
+                if packet.kind != Kind::Piece {
                     self.apply(writing, change.key, change.entry);
                     continue;
                 }
@@ -186,6 +197,9 @@ impl State {
     pub fn apply(&mut self, writing: Writing, key: Key, entry: Entry) {
         let Writing { lane, stamp, newest_snapshot } = writing;
         let (id, slot) = (PageId::leaf_of(key), key.0 as u8);
+        if self.heat.is_some() {
+            self.note_write(key, entry);
+        }
         let (old, is_kept) = self.index.edit(id, |leaf| {
             let old = leaf.replace(slot, entry);
             let is_seen = |snapshot| snapshot >= leaf.version(slot, LATEST).born;

@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::drives::Tier;
 use crate::store::entry::Entry;
 use crate::sut::SegmentId;
 
 #[derive(Default)]
 pub struct Usage {
     changes: FxHashMap<SegmentId, i64>,
-    /// The sum of the changes.
+    /// The sum of the changes in the hot tier.
     pub net_bytes: i64,
+    pub cold_net_bytes: i64,
 }
 
 impl Usage {
@@ -27,7 +29,10 @@ impl Usage {
     fn adjust(&mut self, entry: Entry, bytes: i64) {
         if bytes != 0 {
             *self.changes.entry(entry.address().segment()).or_default() += bytes;
-            self.net_bytes += bytes;
+            match entry.address().segment().tier() {
+                Tier::Hot => self.net_bytes += bytes,
+                Tier::Cold => self.cold_net_bytes += bytes,
+            }
         }
     }
 
