@@ -12,7 +12,7 @@ fn value(seid: Seid) -> Value {
 }
 
 /// Flips a bit in each copy on disk of an object, and returns how many there were.
-fn damage(disk: &SimulatedDisk, value: Value) -> usize {
+pub fn damage(disk: &SimulatedDisk, value: Value) -> usize {
     let mut copies = 0;
     for name in disk.file_names("/drive0") {
         let path = format!("/drive0/{name}");
