@@ -76,16 +76,16 @@ fn power_lost_at_every_change_of_two_tiers_leaves_a_whole_commit() {
 
 #[test]
 fn long_runs_on_two_tiers_match_a_plain_map() {
-    let totals = runs(3, 1500, 150, stress_tiers);
+    let totals = runs(3, 1000, 200, stress_tiers);
     let cleaned_both = |it: &Totals| (1..it.cleaned_segments).contains(&it.cold_cleaned_segments);
     assert!(totals.iter().any(|it| has_moved_every_way(it) && cleaned_both(it)), "{totals:?}");
 }
 
 #[test]
 fn runs_on_two_tiers_that_are_often_full_match_a_plain_map() {
-    let totals = runs(2, 2500, 300, |options| {
+    let totals = runs(2, 1200, 300, |options| {
         stress_tiers(options);
-        options.capacity_bytes = Some(36 * SEGMENT_BYTES);
+        options.capacity_bytes = Some(32 * SEGMENT_BYTES);
         options.cold_capacity_bytes = Some(32 * SEGMENT_BYTES);
     });
     assert!(totals.iter().any(|totals| totals.refusals > 0), "{totals:?}");

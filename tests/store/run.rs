@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use bedplate::drives::Access;
+use bedplate::drives::{Access, Tier};
 use bedplate::io::SimulatedDisk;
 use bedplate::store::{Durability, Placement, Seid, Store, StoreOptions, Txn, View};
 use bedplate::{ErrorKind, Result};
@@ -73,6 +73,9 @@ impl Run {
             }
         });
         let store = open(&self.disk, &self.options);
+        // As files might, so that a run's little data fills the smallest cold tier.
+        let taken = self.options.cold_capacity_bytes.unwrap_or(0) / 3 * 2;
+        store.services().drives().ledger().claim_existing(Tier::Cold, taken);
         let sequence = self.recovered_sequence(&store, self.acknowledged);
         self.worlds = BTreeMap::from([(sequence, self.worlds[&sequence].clone())]);
         self.store = Some(store);
