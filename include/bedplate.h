@@ -151,6 +151,17 @@ extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl
 #define BPL_LOG_WARNING 1
 
 /**
+ * A placement: wherever their heat puts them. It ends a pin.
+ */
+#define BPL_PLACE_BY_HEAT 0
+
+/**
+ * A placement: in the hot tier, with whatever is put in the range later, however large. It lasts
+ * until the range is placed otherwise, and gives way only to a write that has no other room.
+ */
+#define BPL_PLACE_PINNED 1
+
+/**
  * Reserved in each new Space for the host's first object, so its frontier starts at 2.
  */
 #define BPL_ROOT 1
@@ -608,6 +619,27 @@ typedef struct bpl_store_options {
      */
     uint64_t cold_capacity_bytes;
     /**
+     * With a cold tier: a larger object goes straight to it. 64 KiB or more. Default 512 KiB.
+     */
+    uint64_t write_through_bytes;
+    /**
+     * How much is gathered before it is promoted. Default 2 MiB. A 32nd of `memory_bytes` at most is used.
+     */
+    uint64_t promotion_bytes;
+    /**
+     * The Seids that share their heat and are demoted together: a power of two up to 256. Default 64.
+     */
+    uint64_t bucket_seids;
+    /**
+     * Demotion starts when live objects fill this much of the room that the hot tier has for them:
+     * 10 to 95. Default 85.
+     */
+    uint32_t hot_percent;
+    /**
+     * If not zero, objects are also promoted, demoted and written through at random. For tests.
+     */
+    uint32_t stress_tiers;
+    /**
      * The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
      * Default 1 MiB.
      */
@@ -783,6 +815,77 @@ typedef struct bpl_stats {
     uint64_t pinned_bytes;
 } bpl_stats;
 #define BPL_STATS_INIT BPL_SIZED_INIT(bpl_stats)
+
+/**
+ * Start from `BPL_TIER_STATS_INIT`. Sizes are as of now, and counts are since the store was opened.
+ */
+typedef struct bpl_tier_stats {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * Objects with their headers, the versions that views pin, and the index.
+     */
+    uint64_t hot_live_bytes;
+    /**
+     * The segments that hold them, garbage included.
+     */
+    uint64_t hot_used_bytes;
+    /**
+     * All that counts against `capacity_bytes`.
+     */
+    uint64_t hot_disk_bytes;
+    /**
+     * Objects, and chunks of large ones, that were read from the hot tier.
+     */
+    uint64_t hot_reads;
+    /**
+     * The buckets that are known to have something in the hot tier.
+     */
+    uint64_t hot_buckets;
+    /**
+     * As `hot_live_bytes`. An object that was promoted counts in both.
+     */
+    uint64_t cold_live_bytes;
+    /**
+     * The segments that hold them, garbage included.
+     */
+    uint64_t cold_used_bytes;
+    /**
+     * All that counts against `cold_capacity_bytes`.
+     */
+    uint64_t cold_disk_bytes;
+    /**
+     * Objects, and chunks of large ones, that were read from the cold tier.
+     */
+    uint64_t cold_reads;
+    /**
+     * The cold tier's part of `cleaned_segments`.
+     */
+    uint64_t cold_cleaned_segments;
+    /**
+     * Copied to the hot tier.
+     */
+    uint64_t promoted_bytes;
+    /**
+     * Taken out of the hot tier.
+     */
+    uint64_t demoted_bytes;
+    /**
+     * Written to the cold tier to demote what had no copy there.
+     */
+    uint64_t demotion_written_bytes;
+    /**
+     * Put straight in the cold tier.
+     */
+    uint64_t written_through_bytes;
+    /**
+     * Hot copies that could not be read, and gave way to their cold ones.
+     */
+    uint64_t shadow_rescues;
+} bpl_tier_stats;
+#define BPL_TIER_STATS_INIT BPL_SIZED_INIT(bpl_tier_stats)
 
 /**
  * Options of `bpl_sut_open`. A field left zero means its default.
@@ -1683,6 +1786,32 @@ bpl_status bpl_store_drop_partition(const struct bpl_store *store, const char *n
  */
 BPL_CHECKED
 bpl_status bpl_store_stats(const struct bpl_store *store, struct bpl_stats *out);
+
+/**
+ * Places the objects from `first` up to but not including `end`, widened to whole buckets, and
+ * returns when they have moved. It waits for no transaction. Without a cold tier it does nothing.
+ *
+ * It is a hint, and no commit: a close keeps it, and a crash may forget it. After `BPL_NO_SPACE`
+ * part of the range may have moved, and none of it is pinned.
+ */
+BPL_CHECKED
+bpl_status bpl_partition_place(const struct bpl_partition *partition,
+                               struct bpl_space space,
+                               bpl_seid first,
+                               bpl_seid end,
+                               uint32_t placement);
+
+/**
+ * While `scanning` is not zero, what the view reads from disk gains no heat and is not promoted.
+ */
+BPL_CHECKED
+bpl_status bpl_view_set_scanning(struct bpl_view *view, uint32_t scanning);
+
+/**
+ * Fills `out`, whose `size` must be set.
+ */
+BPL_CHECKED
+bpl_status bpl_store_tier_stats(const struct bpl_store *store, struct bpl_tier_stats *out);
 
 /**
  * Becomes the partition's writer, waiting up to `timeout_ms` for the last to end, or for ever with
