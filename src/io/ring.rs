@@ -53,7 +53,7 @@ impl Rings {
             return Err(io::Error::other("it needs Linux 5.12 or later"));
         }
         // A sandbox may allow set-up and forbid entry.
-        ring.submit()?;
+        ring.submit().or_else(|cause| if is_passing(&cause) { Ok(0) } else { Err(cause) })?;
         let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
         let allowance =
             Arc::new(AtomicU64::new((descriptors / DESCRIPTOR_SHARE).saturating_sub(1)));
