@@ -2,7 +2,6 @@
 
 #include <bedplate_rocksdb.h>
 #include <rocksdb/utilities/object_registry.h>
-#include <rocksdb/version.h>
 
 #include <algorithm>
 #include <set>
@@ -51,7 +50,8 @@ struct Stored {
 class StripedFileSystem : public FileSystemWrapper {
 public:
     explicit StripedFileSystem(std::shared_ptr<Store> store)
-        : FileSystemWrapper(FileSystem::Default()), store_(store), directories_(std::move(store)) {}
+        : FileSystemWrapper(FileSystem::Default()), store_(store), directories_(store),
+          reads_(std::make_shared<AsyncReads>(store)) {}
 
     static const char *kClassName() { return kScheme; }
     const char *Name() const override { return kClassName(); }
@@ -70,8 +70,20 @@ public:
                                  std::unique_ptr<FSRandomAccessFile> *result, IODebugContext *debug) override {
         Stored file;
         RETURN_IF_FAILED(Find(path, &file));
-        return file ? NewStoredRandomAccessFile(store_, file.key, result)
-                    : target()->NewRandomAccessFile(path, options, result, debug);
+        if (file) return NewStoredRandomAccessFile(reads_, file.key, result);
+        RETURN_IF_FAILED(target()->NewRandomAccessFile(path, options, result, debug));
+        *result = WithoutAsyncReads(std::move(*result));
+        return IOStatus::OK();
+    }
+
+    IOStatus Poll(std::vector<void *> &handles, size_t) override {
+        AsyncReads::Poll(handles);
+        return IOStatus::OK();
+    }
+
+    IOStatus AbortIO(std::vector<void *> &handles) override {
+        AsyncReads::Abort(handles);
+        return IOStatus::OK();
     }
 
     IOStatus NewWritableFile(const std::string &path, const FileOptions &options,
@@ -280,6 +292,7 @@ private:
 
     const std::shared_ptr<Store> store_;
     const Directories directories_;
+    const std::shared_ptr<AsyncReads> reads_;
 };
 
 IOStatus Open(const std::string &uri, std::unique_ptr<FileSystem> *result) {

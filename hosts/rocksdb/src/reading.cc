@@ -1,7 +1,5 @@
 #include "reading.h"
 
-#include <rocksdb/version.h>
-
 #include <algorithm>
 #include <mutex>
 
@@ -40,8 +38,8 @@ private:
 // Prefetch stays unsupported, which makes RocksDB use read-ahead buffers of its own.
 class StoredRandomAccessFile : public FSRandomAccessFile {
 public:
-    StoredRandomAccessFile(std::shared_ptr<Store> store, FileHandle file)
-        : store_(std::move(store)), file_(std::move(file)) {}
+    StoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, FileHandle file)
+        : reads_(std::move(reads)), file_(std::move(file)) {}
 
     IOStatus Read(uint64_t offset, size_t len, const IOOptions &, Slice *result, char *scratch,
                   IODebugContext *) const override {
@@ -64,6 +62,12 @@ public:
         return IOStatus::OK();
     }
 
+    IOStatus ReadAsync(FSReadRequest &request, const IOOptions &options, ReadCallback callback, void *argument,
+                       void **handle, IOHandleDeleter *deleter, IODebugContext *debug) override {
+        if (reads_->Submit(file_.get(), request, callback, argument, handle, deleter)) return IOStatus::OK();
+        return FSRandomAccessFile::ReadAsync(request, options, callback, argument, handle, deleter, debug);
+    }
+
 #if ROCKSDB_MAJOR >= 11
     IOStatus GetFileSize(uint64_t *bytes) override {
         *bytes = bpl_file_size(file_.get());
@@ -83,14 +87,28 @@ private:
         return loaded_;
     }
 
-    const std::shared_ptr<Store> store_;
+    const std::shared_ptr<AsyncReads> reads_;
     const FileHandle file_;
     mutable std::once_flag loading_;
     mutable std::unique_ptr<char[]> image_;
     mutable IOStatus loaded_;
 };
 
+class BlockingFile : public FSRandomAccessFileOwnerWrapper {
+public:
+    using FSRandomAccessFileOwnerWrapper::FSRandomAccessFileOwnerWrapper;
+
+    IOStatus ReadAsync(FSReadRequest &request, const IOOptions &options, ReadCallback callback, void *argument,
+                       void **handle, IOHandleDeleter *deleter, IODebugContext *debug) override {
+        return FSRandomAccessFile::ReadAsync(request, options, callback, argument, handle, deleter, debug);
+    }
+};
+
 }  // namespace
+
+std::unique_ptr<FSRandomAccessFile> WithoutAsyncReads(std::unique_ptr<FSRandomAccessFile> native) {
+    return std::make_unique<BlockingFile>(std::move(native));
+}
 
 IOStatus NewStoredSequentialFile(std::shared_ptr<Store> store, const std::string &key,
                                  std::unique_ptr<FSSequentialFile> *result) {
@@ -100,11 +118,11 @@ IOStatus NewStoredSequentialFile(std::shared_ptr<Store> store, const std::string
     return IOStatus::OK();
 }
 
-IOStatus NewStoredRandomAccessFile(std::shared_ptr<Store> store, const std::string &key,
+IOStatus NewStoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, const std::string &key,
                                    std::unique_ptr<FSRandomAccessFile> *result) {
     FileHandle file;
-    RETURN_IF_FAILED(store->OpenFile(key, &file));
-    *result = std::make_unique<StoredRandomAccessFile>(std::move(store), std::move(file));
+    RETURN_IF_FAILED(reads->store().OpenFile(key, &file));
+    *result = std::make_unique<StoredRandomAccessFile>(std::move(reads), std::move(file));
     return IOStatus::OK();
 }
 

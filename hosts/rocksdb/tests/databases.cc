@@ -58,7 +58,9 @@ TEST(reopen) {
         host.options.bytes_per_sync = 4096;
         host.options.strict_bytes_per_sync = true;
         CHECK_OK(host.Open(paths[round]));
-        host.CheckHolds(expected);
+        ReadOptions asynchronous;
+        asynchronous.async_io = true;
+        host.CheckHolds(expected, asynchronous);
         CHECK_OK(host.Churn(round, 5000, &expected));
         if (round % 2) host.Compact();
         host.CheckHolds(expected);

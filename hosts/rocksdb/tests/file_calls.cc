@@ -50,6 +50,40 @@ TEST(reads) {
     }
 }
 
+// More reads than a queue holds, which a thread that did not submit them waits for or aborts.
+static std::vector<Status> ReadAsynchronously(FileSystem &fs, FSRandomAccessFile &file, const std::string &bytes,
+                                              bool is_aborted) {
+    const size_t count = 600;
+    Reads reads(count, bytes.size());
+    std::vector<void *> handles(count);
+    std::vector<IOHandleDeleter> deleters(count);
+    std::vector<Status> outcomes;
+    auto on_end = [&](const FSReadRequest &read, void *) {
+        CHECK(!read.status.ok() || Reads::IsRight(read, bytes));
+        outcomes.push_back(read.status);
+    };
+    std::thread([&] {
+        for (size_t at = 0; at < count; at++)
+            CHECK_OK(file.ReadAsync(reads.requests[at], io, on_end, nullptr, &handles[at], &deleters[at], nullptr));
+    }).join();
+    CHECK(outcomes.size() < count);
+    CHECK_OK(is_aborted ? fs.AbortIO(handles) : fs.Poll(handles, count));
+    CHECK_OK(fs.Poll(handles, count));
+    CHECK(outcomes.size() == count);
+    for (size_t at = 0; at < count; at++)
+        if (handles[at]) deleters[at](handles[at]);
+    return outcomes;
+}
+
+TEST(asynchronous_reads) {
+    Host host;
+    std::string bytes = RandomBytes(1, 1000003);
+    auto file = WriteAndOpen(*host.fs, bytes);
+    for (const Status &outcome : ReadAsynchronously(*host.fs, *file, bytes, true))
+        CHECK_STATUS(outcome, got.ok() || got.IsAborted());
+    for (const Status &outcome : ReadAsynchronously(*host.fs, *file, bytes, false)) CHECK_OK(outcome);
+}
+
 TEST(damage) {
     Host host;
     std::string bytes = RandomBytes(1, 1000000);
@@ -65,6 +99,8 @@ TEST(damage) {
         damaged++;
     }
     CHECK(damaged > 0 && damaged < 50);
+    std::vector<Status> outcomes = ReadAsynchronously(*host.fs, *file, bytes, false);
+    CHECK(std::any_of(outcomes.begin(), outcomes.end(), std::mem_fn(&Status::IsCorruption)));
 }
 
 TEST(names) {
