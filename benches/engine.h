@@ -12,6 +12,9 @@ enum { FIRST_ID = 2 };
 /* What is to be measured, so that an engine can be set up for it. */
 typedef enum engine_use { FOR_READS, FOR_LAZY_COMMITS, FOR_DURABLE_COMMITS, FOR_LOAD, FOR_READERS_AND_WRITER } engine_use;
 
+/* Before the open, for the engines that churn.c runs. A capacity of 0 is none; RocksDB takes none. */
+void engine_limit(uint64_t memory_bytes, uint64_t capacity_bytes);
+
 void engine_open(engine_use use, uint32_t count, size_t object_bytes);
 void engine_sync(void);   /* makes every commit durable */
 void engine_settle(void); /* after the untimed load: whatever makes the next phase fastest */

@@ -10,11 +10,18 @@ static uint32_t commit_flags;
 static void open_objects(void);
 static void close_objects(void);
 
+static bpl_store_options options = BPL_STORE_OPTIONS_INIT;
+
+void engine_limit(uint64_t memory_bytes, uint64_t capacity_bytes) {
+    options.memory_bytes = memory_bytes;
+    options.capacity_bytes = capacity_bytes;
+}
+
 void engine_open(engine_use use, uint32_t count, size_t object_bytes) {
     (void)count, (void)object_bytes;
     const char *drive = "store";
     commit_flags = use == FOR_DURABLE_COMMITS ? BPL_DURABLE : BPL_LAZY;
-    REQUIRE_BEDPLATE(bpl_store_open(&drive, 1, BPL_CREATE, NULL, &store));
+    REQUIRE_BEDPLATE(bpl_store_open(&drive, 1, BPL_CREATE, &options, &store));
     REQUIRE_BEDPLATE(bpl_partition_open(store, "bench", BPL_CREATE, &partition));
     open_objects();
 }

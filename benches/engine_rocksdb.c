@@ -17,10 +17,17 @@ struct session {
     rocksdb_pinnable_handle_t *pinned;
 };
 
+static uint64_t memory = MEMORY_BYTES;
+
+void engine_limit(uint64_t memory_bytes, uint64_t capacity_bytes) {
+    (void)capacity_bytes;
+    memory = memory_bytes;
+}
+
 void engine_open(engine_use use, uint32_t count, size_t object_bytes) {
     (void)count, (void)object_bytes;
     rocksdb_block_based_table_options_t *table = rocksdb_block_based_options_create();
-    rocksdb_block_based_options_set_block_cache(table, rocksdb_cache_create_hyper_clock(MEMORY_BYTES * 3 / 4, 0));
+    rocksdb_block_based_options_set_block_cache(table, rocksdb_cache_create_hyper_clock(memory < MEMORY_BYTES ? memory / 4 : memory * 3 / 4, 0));
     rocksdb_block_based_options_set_data_block_index_type(
         table, rocksdb_block_based_table_data_block_index_type_binary_search_and_hash);
     rocksdb_block_based_options_set_block_restart_interval(table, 1);
@@ -33,6 +40,19 @@ void engine_open(engine_use use, uint32_t count, size_t object_bytes) {
     rocksdb_options_set_allow_concurrent_memtable_write(options, 0);
     rocksdb_options_set_manual_wal_flush(options, use != FOR_DURABLE_COMMITS);
     rocksdb_options_set_recycle_log_file_num(options, 4);
+    /* Under a ceiling, memory goes to write buffers, and the page cache must not stand in for it. */
+    if (memory < MEMORY_BYTES) {
+        rocksdb_options_set_write_buffer_size(options, memory / 4);
+        rocksdb_options_set_max_write_buffer_number(options, 3);
+        rocksdb_options_set_use_direct_reads(options, 1);
+        rocksdb_options_set_use_direct_io_for_flush_and_compaction(options, 1);
+    }
+#ifdef USE_BLOB_FILES
+    rocksdb_options_set_enable_blob_files(options, 1);
+    rocksdb_options_set_enable_blob_gc(options, 1);
+    rocksdb_options_set_blob_file_size(options, 16 << 20);
+    rocksdb_options_set_blob_gc_force_threshold(options, 0.2);
+#endif
     /* Small logs are recycled soon, and overwriting syncs faster than appending. */
     if (use == FOR_DURABLE_COMMITS) rocksdb_options_set_write_buffer_size(options, 2 << 20);
     if (use == FOR_READERS_AND_WRITER) {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::Result;
-use crate::error::ensure;
+use crate::error::error;
 
 /// An object's number within its Space. Zero is null.
 pub type Seid = u32;
@@ -62,6 +62,10 @@ impl LaneId {
         self.0 & NUMBER_LIMIT
     }
 
+    pub const fn lane(self) -> Lane {
+        Lane::of(self.0)
+    }
+
     /// The Space that holds the nodes of this lane's names tree.
     pub const fn names(self) -> Space {
         Space(self.0 | INTERNAL | STRUCTURE)
@@ -81,9 +85,14 @@ impl Space {
     /// The Space that a host knows as `id`. Refuses the ids of the library's own Spaces.
     #[inline]
     pub fn from_id(id: u32) -> Result<Self> {
-        let is_public = id & !Lane::Deferred.bit() <= NUMBER_LIMIT && id & NUMBER_LIMIT != 0;
-        ensure!(is_public, Invalid, "{id} is not the id of a Space");
-        Ok(Self(id))
+        let space = Self::unless_internal(id).filter(|space| space.number() != 0);
+        space.ok_or_else(|| error!(Invalid, "{id} is not the id of a Space"))
+    }
+
+    /// As [`from_id`](Self::from_id), but it lets zero through, which is in no cache.
+    #[inline(always)]
+    pub fn unless_internal(id: u32) -> Option<Self> {
+        (id & (INTERNAL | 1 << 31) == 0).then_some(Self(id))
     }
 
     /// The Space whose [`id`](Self::id) the library itself stored.

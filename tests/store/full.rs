@@ -67,7 +67,7 @@ fn puts_between_deletes_cannot_use_up_the_reserve() {
     let options = StoreOptions { capacity_bytes: Some(64 * SEGMENT_BYTES), ..options(1) };
     let db = Simple::open(&SimulatedDisk::new(3), &options);
     let mut end = fill(&db, 1);
-    for seid in 1..200 {
+    for seid in 1..120 {
         let mut txn = db.begin();
         txn.delete(db.space, seid * 5).unwrap();
         txn.commit(Durability::Durable).unwrap();

@@ -1,5 +1,5 @@
 //! The store against a plain map, on simulated disks that lose power, fill up and fail.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::print_stdout, clippy::unwrap_used)]
 
 mod damage;
 mod fixture;

@@ -10,7 +10,7 @@ use crate::capi::boundary::{
     Handle, call, call_into, call_into_handle, call_into_optional, call_or_zero, required, using,
     using_mut,
 };
-use crate::capi::status::bpl_status;
+use crate::capi::status::{BPL_OK, bpl_status};
 use crate::error::error;
 use crate::store::{Space, Txn, View};
 use crate::{Error, Result};
@@ -45,6 +45,8 @@ pub const BPL_ROOT: u32 = 1;
 
 /// Whose view it is.
 #[allow(clippy::large_enum_variant, reason = "it is boxed as a whole, and a view is most of both")]
+// With this layout the view is at one offset in both, so a read does not ask which it is.
+#[repr(u8)]
 pub enum Viewer {
     /// Its own.
     Snapshot(View),
@@ -198,6 +200,26 @@ pub extern "C" fn bpl_view_next_seid(
 /// ceiling, so that only `bpl_view_read` will do.
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_view_get(
+    view: Option<&mut bpl_view>,
+    space: bpl_space,
+    seid: bpl_seid,
+    out: Option<&mut MaybeUninit<bpl_slice>>,
+) -> bpl_status {
+    let (mut view, mut out) = (view, out);
+    if let (Some(view), Some(out), Some(space)) =
+        (&mut view, &mut out, Space::unless_internal(space.id))
+        && view.lease.process.is_current()
+        && let Some(bytes) = view.view().get_quickly(space, seid)
+    {
+        out.write(bpl_slice { data: bytes.as_ptr().cast(), len: bytes.len() });
+        return BPL_OK;
+    }
+    get_in_full(view, space, seid, out)
+}
+
+/// Apart, so that the usual case needs no stack frame. It has C's ABI so that the call is a jump.
+#[inline(never)]
+extern "C" fn get_in_full(
     view: Option<&mut bpl_view>,
     space: bpl_space,
     seid: bpl_seid,

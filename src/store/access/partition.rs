@@ -134,7 +134,7 @@ impl Partition {
         let mut sequences = [NOT_YET; 2];
         sequences[lane as usize] = LATEST;
         let mut view = View::new(self.0.clone(), sequences, None);
-        view.own = Some(own);
+        (view.own, view.quick_sequences) = (Some(own), [NOT_YET; 2]);
         Ok(Txn::new(view, lane))
     }
 

@@ -18,6 +18,7 @@ use crate::{Error, ErrorKind, Result};
 pub(super) type Ending = Box<dyn FnOnce(Option<u64>) + Send>;
 
 /// The one writer of a lane. Dropping it aborts it.
+#[repr(C)]
 pub struct Txn {
     pub(super) view: View,
     pub(super) lane: Lane,
@@ -173,6 +174,7 @@ impl Txn {
         if bytes.len() > self.engine().limits.piece_bytes {
             return self.put_chunks(key, bytes);
         }
+        self.engine().cache_directory.expect(key);
         self.make_room(bytes.len())?;
         self.own().batch.put(key, bytes);
         Ok(())

@@ -23,6 +23,8 @@ pub(super) const NOT_YET: u64 = u64::MAX;
 pub struct View {
     pub(super) partition: Arc<Shared>,
     pub(super) sight: Sight,
+    /// The sight's, but in a transaction `NOT_YET`, which sees nothing, as its changes come first.
+    pub(super) quick_sequences: [u64; 2],
     /// A transaction's view sees that transaction's writes.
     pub(super) own: Option<ArcMutexGuard<RawMutex, Own>>,
     /// The last Space that was found to be the partition's.
@@ -48,6 +50,7 @@ impl View {
         Self {
             sight: Sight { partition: partition.id, sequences, is_scanning: false },
             partition,
+            quick_sequences: sequences,
             own: None,
             checked: None,
             lenses: [Lens { reader, copy: None }, Lens::default()],
@@ -88,6 +91,14 @@ impl View {
             return Ok(self.lenses[GET].bytes(Held::Cell));
         }
         self.get_uncached(GET, key)
+    }
+
+    /// The usual case of [`get`](Self::get), which cannot fail or panic. After `None`, call that.
+    #[inline(always)]
+    pub fn get_quickly(&mut self, space: Space, seid: Seid) -> Option<&[u8]> {
+        let key = Key::new(space, seid);
+        let sequence = self.quick_sequences[key.lane() as usize];
+        self.lenses[GET].reader.as_mut()?.find_quickly(key, self.sight.partition, sequence)
     }
 
     /// As [`get`](Self::get), but it leaves the bytes of the last `get` in place.

@@ -30,7 +30,7 @@ pub struct Label {
 #[repr(C, align(16))]
 pub struct Header {
     key: Key,
-    born: u64,
+    born: AtomicU64,
     until: AtomicU64,
     partition: u32,
     len_and_flags: AtomicU32,
@@ -62,8 +62,8 @@ impl<'arena> Cell<'arena> {
     }
 
     pub fn label(self) -> Label {
-        let Header { key, born, partition, .. } = *self.header;
-        Label { key, partition, born, until: self.until() }
+        let Header { key, partition, .. } = *self.header;
+        Label { key, partition, born: self.header.born.load(Relaxed), until: self.until() }
     }
 
     #[inline]
@@ -78,7 +78,7 @@ impl<'arena> Cell<'arena> {
     #[inline]
     pub fn is_seen_by(self, partition: u32, sequence: u64) -> bool {
         self.header.partition == partition
-            && self.header.born <= sequence
+            && self.header.born.load(Relaxed) <= sequence
             && sequence < self.until()
     }
 
@@ -87,25 +87,77 @@ impl<'arena> Cell<'arena> {
         self.header.len_and_flags.load(Relaxed) & flag != 0
     }
 
-    /// Writes only if the flag is clear, so that readers of a hot cell share its line.
-    #[inline]
     pub fn set(self, flag: u32) {
-        if !self.has(flag) {
-            self.header.len_and_flags.fetch_or(flag, Relaxed);
+        self.header.len_and_flags.fetch_or(flag, Relaxed);
+    }
+
+    /// Its bytes, for a reader. Only the first marks it, so readers of a hot cell share its line.
+    #[inline(always)]
+    pub fn reference(self) -> &'arena [u8] {
+        let len_and_flags = self.header.len_and_flags.load(Relaxed);
+        if len_and_flags & REFERENCED == 0 {
+            self.set(REFERENCED);
         }
+        self.bytes_given(len_and_flags)
     }
 
     #[inline]
     pub fn bytes(self) -> &'arena [u8] {
-        let len = (self.header.len_and_flags.load(Relaxed) >> LEN_SHIFT) as usize;
+        self.bytes_given(self.header.len_and_flags.load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn bytes_given(self, len_and_flags: u32) -> &'arena [u8] {
+        let len = (len_and_flags >> LEN_SHIFT) as usize;
         let start = std::ptr::with_exposed_provenance(self.address() + size_of::<Header>());
-        // SAFETY: `Arena::push` copied `len` bytes after the header, and nothing writes them again.
+        // SAFETY: `Arena::push` copied `len` bytes after the header, which stay while it is held.
         unsafe { std::slice::from_raw_parts(start, len) }
+    }
+
+    /// Starts fetching the first pairs of lines after the header, which would otherwise wait for it.
+    #[inline(always)]
+    pub fn expect_bytes(self) {
+        prefetch(self.address() + 64);
+        prefetch(self.address() + 192);
+    }
+
+    /// Makes it hold a new version of the same length.
+    ///
+    /// # Safety
+    /// Nobody holds its bytes, and no reader can find it before it has synchronised with the caller.
+    pub unsafe fn overwrite(self, born: u64, bytes: &[u8]) {
+        assert_eq!(bytes.len(), self.bytes().len());
+        self.header.born.store(born, Relaxed);
+        if self.has(FROM_COLD) {
+            self.header.len_and_flags.fetch_and(!FROM_COLD, Relaxed);
+        }
+        let start: *mut u8 =
+            std::ptr::with_exposed_provenance_mut(self.address() + size_of::<Header>());
+        // SAFETY: the cell has room for exactly these bytes, and the caller vouches for its readers.
+        unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
 
     pub fn footprint(self) -> usize {
         footprint(self.bytes().len())
     }
+}
+
+/// Hints that the line at `address` will be read. Any address will do.
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    // SAFETY: a prefetch never faults, and changes nothing that a program can see.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+    }
+    // SAFETY: a prefetch never faults, and changes nothing that a program can see.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
 }
 
 /// What a cell of `len` bytes takes in its arena.
@@ -157,7 +209,8 @@ impl Arena {
         assert!(self.has_room_for(bytes.len()));
         let Label { key, partition, born, until } = label;
         let len_and_flags = AtomicU32::new((bytes.len() as u32) << LEN_SHIFT | flags);
-        let header = Header { key, born, until: AtomicU64::new(until), partition, len_and_flags };
+        let (born, until) = (AtomicU64::new(born), AtomicU64::new(until));
+        let header = Header { key, born, until, partition, len_and_flags };
         // SAFETY: the room was checked, `used` keeps the alignment, and no reader has yet been
         // given an address at or past `used`.
         let cell = unsafe {

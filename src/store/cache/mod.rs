@@ -12,11 +12,12 @@ mod table;
 
 use std::collections::VecDeque;
 
-pub use cell::Label;
 use cell::{Arena, Cell, DEAD, FROM_COLD, PROTECTED, REFERENCED};
+pub use cell::{Label, prefetch};
 pub use reader::Reader;
 use reader::Reclaimer;
 use table::Table;
+pub use table::{Directory, Unseen};
 
 use super::heat::{Heat, SharedHeat};
 use super::key::Key;
@@ -83,14 +84,27 @@ impl Cache {
 
     pub fn get(&self, key: Key, partition: u32, sequence: u64) -> Option<&[u8]> {
         let cell = self.table.versions(key).find(|cell| cell.is_seen_by(partition, sequence))?;
-        cell.set(REFERENCED);
-        Some(cell.bytes())
+        Some(cell.reference())
     }
 
-    /// Warms the table for a change to `key` that is about to come.
+    /// For hints that need no lock.
+    pub fn directory(&self) -> Directory {
+        self.table.directory()
+    }
+
+    /// Starts fetching the cell that a change to `key` will replace.
     #[inline]
     pub fn expect(&self, key: Key) {
-        self.table.touch(key);
+        self.table.versions(key).expect_cell();
+    }
+
+    /// Caches a new version in the place of the current one, which nobody sees.
+    #[inline]
+    pub fn overwrite(&mut self, label: Label, bytes: &[u8], unseen: Unseen) {
+        if !self.table.overwrite(label.key, label.born, bytes, unseen) {
+            self.remove(label.key, |until| until == u64::MAX);
+            self.insert(label, bytes);
+        }
     }
 
     /// Caches a version that was read from disk, unless another reader already has.

@@ -13,8 +13,8 @@ use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use rustix::thread::{MembarrierCommand, membarrier};
 
-use super::cell::{Cell, REFERENCED, Shared};
-use super::table::Directory;
+use super::cell::{Cell, Shared};
+use super::table::{Directory, Probe};
 use crate::store::key::Key;
 
 const IDLE: usize = 0;
@@ -35,7 +35,6 @@ pub struct Reader {
     epoch: Arc<CachePadded<AtomicUsize>>,
     announcement: Arc<CachePadded<Announcement>>,
     needs_fence: bool,
-    held: usize,
     pins: usize,
     /// Keeps the cache's memory, should the cache go first.
     _remains: Arc<Mutex<Vec<Shared>>>,
@@ -43,36 +42,58 @@ pub struct Reader {
 
 impl Reader {
     /// Looks for `key` in a partition's snapshot, and holds its cell if it is cached.
-    #[inline]
     pub fn find(&mut self, key: Key, partition: u32, sequence: u64) -> bool {
-        let Announcement { state, hits, .. } = &**self.announcement;
-        state.store(self.epoch.load(Acquire), Release);
+        let cell =
+            self.probe(key, self.needs_fence).find(|cell| cell.is_seen_by(partition, sequence));
+        self.hold(cell).is_some()
+    }
+
+    /// As [`find`](Self::find), but it gives up on all but the usual case. It is a few dozen
+    /// instructions with no call or loop, so the cache misses of consecutive reads overlap.
+    #[inline(always)]
+    pub fn find_quickly(&mut self, key: Key, partition: u32, sequence: u64) -> Option<&[u8]> {
         if self.needs_fence {
+            return None;
+        }
+        let cell = self.probe(key, false).at_home().inspect(|cell| cell.expect_bytes());
+        let cell = cell.filter(|cell| cell.key() == key && cell.is_seen_by(partition, sequence));
+        self.hold(cell)
+    }
+
+    /// Announces a probe. It, and the cells that it gives, may be used until the next `hold`.
+    #[inline(always)]
+    fn probe<'probe>(&mut self, key: Key, needs_fence: bool) -> Probe<'probe> {
+        self.announcement.state.store(self.epoch.load(Acquire), Release);
+        if needs_fence {
             fence(SeqCst);
         }
         compiler_fence(SeqCst);
-        // SAFETY: `Reclaimer::collect` frees nothing that was in use when this probe was announced.
-        let mut versions = unsafe { self.directory.probe(key) };
-        let cell = versions.find(|cell| cell.is_seen_by(partition, sequence));
-        self.held = cell.map_or(IDLE, Cell::address);
-        state.store(self.held, Release);
-        let Some(cell) = cell else { return false };
-        cell.set(REFERENCED);
+        // SAFETY: `Reclaimer::collect` frees nothing that was in use when this probe was announced,
+        // and both callers keep only the cell that they then hold.
+        unsafe { self.directory.probe(key) }
+    }
+
+    #[inline(always)]
+    fn hold<'held>(&'held mut self, cell: Option<Cell<'held>>) -> Option<&'held [u8]> {
+        let Announcement { state, hits, .. } = &**self.announcement;
+        state.store(cell.map_or(IDLE, Cell::address), Release);
+        let bytes = cell?.reference();
         hits.store(hits.load(Relaxed) + 1, Relaxed);
-        true
+        Some(bytes)
     }
 
     /// The bytes of the cell that is held.
     #[inline]
     pub fn held(&self) -> &[u8] {
-        assert!(self.held != IDLE);
+        let held = self.announcement.state.load(Relaxed);
+        assert!(held != IDLE);
         // SAFETY: the cell is announced, so its arena is not freed until `self` next changes.
-        unsafe { Cell::at(self.held) }.bytes()
+        unsafe { Cell::at(held) }.bytes()
     }
 
     /// Keeps the cell that is held in place until [`unpin_all`](Self::unpin_all).
     pub fn pin_held(&mut self) {
-        self.announcement.pins.lock().push(self.held);
+        self.announcement.pins.lock().push(self.announcement.state.load(Relaxed));
         self.pins += 1;
     }
 
@@ -89,7 +110,6 @@ impl Reader {
     /// Holds nothing any more.
     pub fn rest(&mut self) {
         self.unpin_all();
-        self.held = IDLE;
         self.announcement.state.store(IDLE, Release);
     }
 }
@@ -129,7 +149,6 @@ impl Reclaimer {
                 epoch: self.epoch.clone(),
                 announcement,
                 needs_fence: !self.has_membarrier,
-                held: IDLE,
                 pins: 0,
                 _remains: self.remains.clone(),
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::cell::{CELL_ALIGN, Cell, Shared};
+use super::cell::{CELL_ALIGN, Cell, Shared, prefetch};
 use crate::pool::Pool;
 use crate::store::key::Key;
 
@@ -16,8 +16,13 @@ use crate::store::key::Key;
 const TAG_BITS: u32 = 20;
 const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
 const MIN_PART_BITS: u32 = 9;
-/// A part's address is aligned, which leaves room for its size below.
-const SIZE_MASK: usize = 63;
+/// A part's address is aligned, which leaves room below it for the shift from a tag to its home.
+const SHIFT_MASK: usize = 63;
+
+/// Stands in for every part that has held nothing yet.
+#[repr(align(64))]
+struct EmptyPart(AtomicU64);
+static EMPTY_PART: EmptyPart = EmptyPart(AtomicU64::new(0));
 
 /// Where each part is now. This is all that readers share with the writer.
 #[derive(Clone)]
@@ -39,59 +44,68 @@ impl Directory {
     #[inline]
     pub unsafe fn probe<'a>(&self, key: Key) -> Probe<'a> {
         let (number, tag) = self.hash(key);
-        // SAFETY: the caller keeps the part that is published now.
-        let part = unsafe { Part::published_as(self.parts[number].load(Acquire)) };
+        // SAFETY: `shift` leaves a number below the count of parts, and the caller keeps the part
+        // that is published now.
+        let part = unsafe { Part::published_as(self.parts.get_unchecked(number).load(Acquire)) };
         Probe { part, key, tag, position: part.home(tag) }
+    }
+
+    /// Starts fetching the line that a probe for `key` will need.
+    #[inline]
+    pub fn expect(&self, key: Key) {
+        let (number, tag) = self.hash(key);
+        let word = self.parts[number].load(Relaxed);
+        prefetch((word & !SHIFT_MASK) + (tag as usize >> (word & SHIFT_MASK)) * size_of::<u64>());
     }
 }
 
 #[derive(Clone, Copy)]
-struct Part<'a>(&'a [AtomicU64]);
+struct Part<'a> {
+    slots: &'a [AtomicU64],
+    shift: usize,
+}
 
 impl Part<'_> {
     /// # Safety
-    /// `word` is zero or was made by `Table::resize`, and that memory outlives the part.
+    /// `word` was made by `Table::new` or `Table::resize`, and that memory outlives the part.
     #[inline]
     unsafe fn published_as(word: usize) -> Self {
-        static EMPTY: [AtomicU64; 1] = [AtomicU64::new(0)];
-        if word == 0 {
-            return Self(&EMPTY);
-        }
-        let start = std::ptr::with_exposed_provenance(word & !SIZE_MASK);
+        let (start, shift) =
+            (std::ptr::with_exposed_provenance(word & !SHIFT_MASK), word & SHIFT_MASK);
         // SAFETY: the word holds the address and size of zeroed memory used only as atomics.
-        Self(unsafe { std::slice::from_raw_parts(start, 1 << (word & SIZE_MASK)) })
+        Self { slots: unsafe { std::slice::from_raw_parts(start, 1 << TAG_BITS >> shift) }, shift }
     }
 
     #[inline]
     fn home(self, slot: u64) -> usize {
-        (((slot & TAG_MASK) * self.0.len() as u64) >> TAG_BITS) as usize
+        (slot & TAG_MASK) as usize >> self.shift
     }
 
     #[inline]
     fn wrap(self, position: usize) -> usize {
-        position & (self.0.len() - 1)
+        position & (self.slots.len() - 1)
     }
 
     fn place(self, slot: u64) {
         let mut position = self.home(slot);
-        while self.0[position].load(Relaxed) != 0 {
+        while self.slots[position].load(Relaxed) != 0 {
             position = self.wrap(position + 1);
         }
-        self.0[position].store(slot, Release);
+        self.slots[position].store(slot, Release);
     }
 
     /// Empties a slot, and moves back those after it that it had pushed from their homes.
     fn vacate(self, mut hole: usize) {
         let mut position = self.wrap(hole + 1);
-        while let slot @ 1.. = self.0[position].load(Relaxed) {
+        while let slot @ 1.. = self.slots[position].load(Relaxed) {
             let behind = |place: usize| self.wrap(position.wrapping_sub(place));
             if behind(self.home(slot)) >= behind(hole) {
-                self.0[hole].store(slot, Release);
+                self.slots[hole].store(slot, Release);
                 hole = position;
             }
             position = self.wrap(position + 1);
         }
-        self.0[hole].store(0, Release);
+        self.slots[hole].store(0, Release);
     }
 }
 
@@ -103,20 +117,36 @@ pub struct Probe<'a> {
     position: usize,
 }
 
+impl<'a> Probe<'a> {
+    /// The cell in the key's home slot, which may be another key's. Nearly always it is the one.
+    #[inline(always)]
+    pub fn at_home(&self) -> Option<Cell<'a>> {
+        // SAFETY: a home is a tag shifted by as much as the part is smaller than all tags.
+        let slot = unsafe { self.part.slots.get_unchecked(self.position) }.load(Acquire);
+        // SAFETY: slots hold only cells' addresses, and `probe`'s caller keeps their arenas.
+        (slot != 0).then(|| unsafe { Cell::at(address_in(slot)) })
+    }
+
+    /// Starts fetching the cell in the key's home slot.
+    pub fn expect_cell(&self) {
+        prefetch(address_in(self.part.slots[self.position].load(Relaxed)));
+    }
+}
+
 impl<'a> Iterator for Probe<'a> {
     type Item = Cell<'a>;
 
     #[inline]
     fn next(&mut self) -> Option<Cell<'a>> {
         loop {
-            let slot = self.part.0[self.part.wrap(self.position)].load(Acquire);
+            let slot = self.part.slots[self.part.wrap(self.position)].load(Acquire);
             if slot == 0 {
                 return None;
             }
             self.position += 1;
             if slot & TAG_MASK == self.tag {
                 // SAFETY: slots hold only cells' addresses, and `probe`'s caller keeps their arenas.
-                let cell = unsafe { Cell::at((slot >> TAG_BITS) as usize * CELL_ALIGN) };
+                let cell = unsafe { Cell::at(address_in(slot)) };
                 if cell.key() == self.key {
                     return Some(cell);
                 }
@@ -124,6 +154,10 @@ impl<'a> Iterator for Probe<'a> {
         }
     }
 }
+
+/// The caller's word that no view that can still be used sees a key's current version.
+#[derive(Clone, Copy)]
+pub struct Unseen;
 
 /// The writer's side. Its owner removes an arena's cells before it gives the arena up.
 pub struct Table {
@@ -139,8 +173,9 @@ pub struct Table {
 impl Table {
     pub fn new(pool: Pool, cache_bytes: usize) -> Self {
         let parts = (cache_bytes >> 24).clamp(1, 1 << 14).next_power_of_two();
+        let empty = (&raw const EMPTY_PART.0).expose_provenance() | TAG_BITS as usize;
         let directory = Directory {
-            parts: (0..parts).map(|_| AtomicUsize::new(0)).collect(),
+            parts: (0..parts).map(|_| AtomicUsize::new(empty)).collect(),
             shift: u64::BITS - TAG_BITS - parts.ilog2(),
         };
         let memory = (0..parts).map(|_| None).collect();
@@ -165,17 +200,10 @@ impl Table {
         unsafe { self.directory.probe(key) }
     }
 
-    /// Starts fetching the line that a later change to `key` will need.
-    #[inline]
-    pub fn touch(&self, key: Key) {
-        let Probe { part, position, .. } = self.versions(key);
-        std::hint::black_box(part.0[position].load(Relaxed));
-    }
-
     /// Makes sure that `key` can be inserted. False if its part can grow no more.
     pub fn make_room(&mut self, key: Key) -> bool {
         let number = self.directory.hash(key).0;
-        let slots = self.versions(key).part.0.len();
+        let slots = self.versions(key).part.slots.len();
         self.counts[number] < slots / 2 || self.resize(key, (slots.ilog2() + 1).max(MIN_PART_BITS))
     }
 
@@ -185,6 +213,14 @@ impl Table {
         self.counts[self.directory.hash(cell.key()).0] += 1;
     }
 
+    /// Makes the current version of `key` one that is born now, if it is cached with this length.
+    pub fn overwrite(&mut self, key: Key, born: u64, bytes: &[u8], _unseen: Unseen) -> bool {
+        let is_it = |cell: &Cell<'_>| cell.until() == u64::MAX && cell.bytes().len() == bytes.len();
+        // SAFETY: `Unseen` says that no open view sees it, so none holds it or can come to. A view
+        // that sees the new version is opened under the lock that the caller holds.
+        self.versions(key).find(is_it).map(|cell| unsafe { cell.overwrite(born, bytes) }).is_some()
+    }
+
     /// Takes the cell at `address` out, and puts the one at `successor`, if any, in its place.
     pub fn replace(&mut self, key: Key, address: usize, successor: Option<Cell<'_>>) {
         let mut probe = self.versions(key);
@@ -192,10 +228,10 @@ impl Table {
         let Probe { part, tag, position, .. } = probe;
         let position = part.wrap(position - 1);
         if let Some(successor) = successor {
-            return part.0[position].store(slot_for(successor.address(), tag), Release);
+            return part.slots[position].store(slot_for(successor.address(), tag), Release);
         }
         part.vacate(position);
-        let (number, bits) = (self.directory.hash(key).0, part.0.len().ilog2());
+        let (number, bits) = (self.directory.hash(key).0, part.slots.len().ilog2());
         self.counts[number] -= 1;
         if bits > MIN_PART_BITS && self.counts[number] < 1 << (bits - 4) {
             self.resize(key, bits - 1);
@@ -209,10 +245,10 @@ impl Table {
         }
         let Ok(buffer) = self.pool.get_zeroed(size_of::<u64>() << bits) else { return false };
         let memory = Shared::new(buffer);
-        let word = memory.addresses().start | bits as usize;
+        let word = memory.addresses().start | (TAG_BITS - bits) as usize;
         // SAFETY: the memory is zeroed, aligned and of that size, and is kept below.
         let new = unsafe { Part::published_as(word) };
-        let slots = self.versions(key).part.0.iter().map(|slot| slot.load(Relaxed));
+        let slots = self.versions(key).part.slots.iter().map(|slot| slot.load(Relaxed));
         slots.filter(|&slot| slot != 0).for_each(|slot| new.place(slot));
         let number = self.directory.hash(key).0;
         self.directory.parts[number].store(word, Release);
@@ -223,6 +259,11 @@ impl Table {
         }
         true
     }
+}
+
+#[inline(always)]
+fn address_in(slot: u64) -> usize {
+    (slot >> TAG_BITS) as usize * CELL_ALIGN
 }
 
 fn slot_for(address: usize, tag: u64) -> u64 {

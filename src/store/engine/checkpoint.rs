@@ -35,7 +35,7 @@ impl Engine {
         let limits = &self.limits;
         state.log.end() - state.captured_position >= times as u64 * limits.checkpoint_log_bytes
             || state.index.dirty_leaves() >= times * limits.checkpoint_leaves
-            || state.index.dirty_bytes() >= times * limits.index_bytes / 6
+            || state.index.dirty_bytes() >= times * limits.index_bytes / 4
     }
 
     #[inline]

@@ -83,6 +83,7 @@ impl Victim {
     pub fn copy(&self, engine: &Engine, stream: &mut Stream, moves: &mut Vec<Move>) -> Result<()> {
         for run in runs(&self.candidates(), |&(page, ..)| page) {
             let mut state = engine.lock_with(run.iter().map(|&(page, ..)| page))?;
+            run.iter().for_each(|(.., packet)| state.index.expect(packet.key));
             let live_entry = |&(page, address, packet): &(PageId, Address, Packet<'_>)| {
                 let page = state.index.page(page).ok()??;
                 let is_it = |entry: &Entry| {

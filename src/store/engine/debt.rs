@@ -34,6 +34,19 @@ impl Engine {
         }
     }
 
+    /// How many free segments to keep beyond the reserve. Syncs into a segment that is used again
+    /// are faster than into a new one, so it is as many as the bound on disk use allows.
+    pub(super) fn spare_segments(&self, state: &State) -> u32 {
+        let segment_bytes = self.limits.segment_bytes as u64;
+        let (live, garbage) =
+            (state.live_bytes() / segment_bytes, self.limits.garbage_bytes / segment_bytes);
+        let taken =
+            self.sut.stats(Tier::Hot).used_segments + u64::from(self.floor(state, Rank::Put));
+        let allowed = (live * 3 / 2 + 2 * garbage + CLEANER_STREAMS as u64).saturating_sub(taken);
+        let round = self.cleaning_debt(state).round_segments;
+        allowed.min(4 * round).max(round / 2 + 1) as u32
+    }
+
     /// Whether more than a round is owed, so that committers must help.
     pub(super) fn cleaning_is_behind(&self) -> bool {
         let debt = self.cleaning_debt(&self.lock());

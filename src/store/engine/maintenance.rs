@@ -201,8 +201,8 @@ impl Maintenance {
         engine.lock().check_sound()?;
         engine.latch(checkpoint.complete(engine, &mut self.index_stream))?;
         self.checkpoint = None;
-        let debt = engine.cleaning_debt(&engine.lock());
-        engine.latch(engine.trim(debt.round_segments as u32 + ZEROED_SEGMENTS))?;
+        let spare = engine.spare_segments(&engine.lock());
+        engine.latch(engine.trim(spare))?;
         Ok(true)
     }
 

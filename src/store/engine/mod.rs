@@ -30,7 +30,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use crossbeam_utils::sync::Unparker;
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use parking_lot::{Mutex, MutexGuard};
 
 pub use check::{CheckReport, Damage};
 pub use fetch::{Found, Sight};
@@ -40,6 +40,7 @@ pub use room::Promise;
 pub use stats::Stats;
 pub use tiers::{Placement, TierStats};
 
+use super::cache::Directory;
 use super::heat::SharedHeat;
 use super::limits::Limits;
 use super::log::{Seed, Stream};
@@ -52,8 +53,9 @@ use crate::{Error, ErrorKind, Result};
 
 pub struct Engine {
     state: Mutex<State>,
-    /// Signalled when a thread stops writing the log.
-    flushed: Condvar,
+    waiting: flush::Waiting,
+    /// For telling the processor which of the cache's lines a commit will need.
+    pub cache_directory: Directory,
     maintenance: Mutex<maintenance::Maintenance>,
     /// Held while segments are claimed. It keeps the count of syncs at the last claim.
     claiming: Mutex<u64>,

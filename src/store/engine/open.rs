@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::maintenance::{Maintenance, ZEROED_SEGMENTS};
@@ -74,8 +74,9 @@ impl Engine {
             counters: Default::default(),
         };
         let engine = Self {
+            cache_directory: state.cache.directory(),
             state: Mutex::new(state),
-            flushed: Condvar::new(),
+            waiting: Default::default(),
             maintenance: Mutex::new(Maintenance::new(&pool, seed, limits)),
             claiming: Mutex::new(0),
             heat,

@@ -10,10 +10,11 @@ use super::maintenance::Maintenance;
 use crate::drives::Tier;
 use crate::store::log::{CLEANER_STREAMS, Stream};
 use crate::store::options::Level;
-use crate::sut::{Address, Policy, SegmentId, SegmentInfo};
+use crate::sut::{Address, BLOCK_BYTES, Policy, SegmentId, SegmentInfo};
 use crate::{ErrorKind, Result};
 
 const MAX_VICTIMS: usize = 256;
+const MAX_FRUITLESS_ROUNDS: u32 = 3;
 
 pub struct Cleaning {
     /// By tier, then by age.
@@ -27,6 +28,10 @@ pub struct Cleaning {
     pub stalled_until: [Option<i64>; 2],
     /// Segments that damage keeps from being emptied.
     stuck: FxHashSet<SegmentId>,
+    /// Rounds in a row that gained nothing. One may only have been cut short, or chosen by age.
+    fruitless_rounds: u32,
+    /// What they used up beyond what they freed. Winning only that back is no gain.
+    deficit_bytes: u64,
 }
 
 pub struct Round {
@@ -45,6 +50,8 @@ impl Cleaning {
             round: None,
             stalled_until: [None; 2],
             stuck: FxHashSet::default(),
+            fruitless_rounds: 0,
+            deficit_bytes: 0,
         }
     }
 }
@@ -81,15 +88,17 @@ impl Maintenance {
         }
         let mut wanted =
             debt.segments.clamp(debt.round_segments, 4 * debt.round_segments) * segment_bytes;
-        for policy in [Policy::CostBenefit, Policy::Emptiest] {
+        // A larger round of the emptiest segments has the best chance to pay for its checkpoint.
+        wanted <<= 2 * self.cleaning.fruitless_rounds;
+        // A copy has padding of its own.
+        let least_gain = segment_bytes / 32 + BLOCK_BYTES as u64;
+        let by_age = (self.cleaning.fruitless_rounds == 0).then_some(Policy::CostBenefit);
+        for policy in by_age.into_iter().chain([Policy::Emptiest]) {
             let ranked =
                 engine.sut.victims(tier, MAX_VICTIMS + self.cleaning.stuck.len(), policy)?;
             for (segment, info) in ranked {
                 let gain = segment_bytes - u64::from(info.live_bytes);
-                if wanted > 0
-                    && gain > segment_bytes / 32
-                    && !self.cleaning.stuck.contains(&segment)
-                {
+                if wanted > 0 && gain > least_gain && !self.cleaning.stuck.contains(&segment) {
                     wanted = wanted.saturating_sub(gain);
                     self.cleaning.victims.push((segment, info));
                 }
@@ -173,8 +182,14 @@ impl Maintenance {
                     .say(Level::Warning, || format!("damage keeps the segment at {place} in use"));
             }
         }
-        if freed_bytes <= self.consumed_bytes(tier) - consumed_bytes_before {
-            self.cleaning.stalled_until[tier as usize] =
+        let consumed_bytes = self.consumed_bytes(tier) - consumed_bytes_before;
+        let Cleaning { fruitless_rounds, deficit_bytes, stalled_until, .. } = &mut self.cleaning;
+        let has_gained = freed_bytes > consumed_bytes + *deficit_bytes;
+        *deficit_bytes = (*deficit_bytes + consumed_bytes).saturating_sub(freed_bytes);
+        *fruitless_rounds = if has_gained { 0 } else { *fruitless_rounds + 1 };
+        if *fruitless_rounds == MAX_FRUITLESS_ROUNDS {
+            (*fruitless_rounds, *deficit_bytes) = (0, 0);
+            stalled_until[tier as usize] =
                 Some(engine.garbage_clock_of(tier) + segment_bytes as i64);
         }
         Ok(())

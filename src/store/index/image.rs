@@ -37,8 +37,10 @@ impl Image {
     /// Takes the image of `page`, which from then on counts its changes from this image.
     pub(super) fn take(id: PageId, page: &mut Page, piece_bytes: usize) -> Self {
         let on_disk = |entry: Entry| if entry == Entry::UNWRITTEN { Entry::ABSENT } else { entry };
-        let has_history =
-            !page.history.is_empty() || page.entries().any(|(_, entry)| entry.has_history_below());
+        let has_history = match id.level() {
+            0 => !page.history.is_empty(),
+            _ => page.entries().any(|(_, entry)| entry.has_history_below()),
+        };
         let has_hot = page.entries_and_history().any(|(_, entry)| {
             entry.is_piece_in(Tier::Hot) && (id.level() == 0 || entry.has_hot_below())
         });

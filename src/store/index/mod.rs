@@ -20,6 +20,7 @@ pub use image::{Assembly, Image};
 use page::LEVELS;
 pub use page::{Page, PageId, Past, Version};
 
+use super::cache::prefetch;
 use super::entry::Entry;
 use super::key::Key;
 use super::limits::{LEAF_BYTES, Limits};
@@ -118,6 +119,13 @@ impl Index {
     pub fn version(&mut self, key: Key, sequence: u64) -> Resident<Version> {
         let leaf = self.page(PageId::leaf_of(key))?;
         Ok(leaf.map_or(Version::ABSENT, |leaf| leaf.version(key.0 as u8, sequence)))
+    }
+
+    /// Starts fetching a key's entry, so that the cache misses of many keys overlap.
+    pub fn expect(&self, key: Key) {
+        if let Some(leaf) = self.pages.get(&PageId::leaf_of(key)) {
+            prefetch(leaf.slots.address_of(key.0 as u8));
+        }
     }
 
     /// How much more a checkpoint would have to write if a leaf were changed.

@@ -110,6 +110,7 @@ impl Page {
     }
 
     /// Sets the current entry of a slot, and returns the one before.
+    #[inline(always)]
     pub fn replace(&mut self, slot: u8, entry: Entry) -> Entry {
         self.changed.insert(slot);
         self.slots.replace(slot, entry)

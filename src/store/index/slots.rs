@@ -55,11 +55,16 @@ impl Slots {
         if self.entries.len() == 256 { usize::from(slot) } else { self.used.rank(slot) }
     }
 
+    pub fn address_of(&self, slot: u8) -> usize {
+        self.entries.as_ptr().wrapping_add(self.position(slot)).addr()
+    }
+
     pub fn get(&self, slot: u8) -> Entry {
         if self.used.contains(slot) { self.entries[self.position(slot)] } else { Entry::ABSENT }
     }
 
     /// Sets a slot, or empties it for an absent entry, and returns what it held.
+    #[inline(always)]
     pub fn replace(&mut self, slot: u8, entry: Entry) -> Entry {
         let position = self.position(slot);
         match (self.used.contains(slot), entry.is_absent()) {

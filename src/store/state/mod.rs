@@ -20,11 +20,11 @@ pub use tiers::TierCounters;
 pub use usage::Usage;
 
 use super::batch::Batch;
-use super::cache::{Cache, Label};
+use super::cache::{Cache, Label, Unseen};
 use super::entry::{Entry, PACKET_HEADER_BYTES};
 use super::heat::SharedHeat;
 use super::index::{Index, PageId, Past};
-use super::key::{Key, LaneId};
+use super::key::{Key, Lane, LaneId};
 use super::log::{INLINE_BYTES, Inline, Kind, Packet, Tail};
 use super::records::{LaneRecord, Stage};
 use super::reserve::Reserve;
@@ -145,7 +145,9 @@ impl State {
             let body = Inline::of(record.entry());
             let packet = Packet::new(lane.record(), Kind::Record, body.as_bytes());
             self.log.append(Packet { opens_group: number == 0, closes_group: left == 0, ..packet });
-            batch.changes().iter().for_each(|change| self.cache.expect(change.key));
+            self.expect(batch);
+            // Others read the deferred lane, and a transaction its own parts, with no snapshot.
+            let unseen = (stage == Stage::Whole && lane.lane() == Lane::Writer).then_some(Unseen);
             let writing = self.begin(lane, record);
             for change in batch.changes() {
                 left -= 1;
@@ -155,12 +157,32 @@ impl State {
                     self.apply(writing, change.key, change.entry);
                     continue;
                 }
-                self.apply(writing, change.key, change.entry.at(address));
                 let (key, partition, born) = (change.key, lane.partition(), writing.stamp);
-                self.cache.insert(Label { key, partition, born, until: u64::MAX }, packet.body);
+                let label = Label { key, partition, born, until: u64::MAX };
+                match (self.index_change(writing, key, change.entry.at(address)), unseen) {
+                    (Replaced::Dropped, Some(unseen)) => {
+                        self.cache.overwrite(label, packet.body, unseen)
+                    }
+                    (replaced, _) => {
+                        self.uncache(key, born, replaced);
+                        self.cache.insert(label, packet.body);
+                    }
+                }
                 self.counters.put_bytes += packet.body.len() as u64;
             }
             self.end(lane, record);
+        }
+    }
+
+    /// Starts fetching what a batch will change, so that its cache misses overlap.
+    fn expect(&self, batch: &Batch) {
+        let mut last_leaf = None;
+        for change in batch.changes() {
+            self.cache.expect(change.key);
+            let leaf = Some(PageId::leaf_of(change.key));
+            if std::mem::replace(&mut last_leaf, leaf) != leaf {
+                self.index.expect(change.key);
+            }
         }
     }
 
@@ -193,8 +215,20 @@ impl State {
     }
 
     /// Gives `key` a new current entry, and keeps the old one if a snapshot sees it.
-    #[inline]
     pub fn apply(&mut self, writing: Writing, key: Key, entry: Entry) {
+        let replaced = self.index_change(writing, key, entry);
+        self.uncache(key, writing.stamp, replaced);
+    }
+
+    #[inline]
+    fn uncache(&mut self, key: Key, stamp: u64, replaced: Replaced) {
+        if replaced != Replaced::NoPiece {
+            self.cache.supersede(key, stamp, replaced == Replaced::Kept);
+        }
+    }
+
+    #[inline]
+    fn index_change(&mut self, writing: Writing, key: Key, entry: Entry) -> Replaced {
         let Writing { lane, stamp, newest_snapshot } = writing;
         let (id, slot) = (PageId::leaf_of(key), key.0 as u8);
         if self.heat.is_some() {
@@ -222,10 +256,20 @@ impl State {
             snapshot.leaves.insert(id);
             self.pinned_bytes += old.stored_bytes();
         }
-        if old.is_piece() {
-            self.cache.supersede(key, stamp, is_kept);
+        match (old.is_piece(), is_kept) {
+            (false, _) => Replaced::NoPiece,
+            (true, true) => Replaced::Kept,
+            (true, false) => Replaced::Dropped,
         }
     }
+}
+
+/// What became of the piece that a change replaced.
+#[derive(Clone, Copy, PartialEq)]
+enum Replaced {
+    NoPiece,
+    Kept,
+    Dropped,
 }
 
 /// The lane that is being changed, and how.

@@ -23,9 +23,11 @@ fn generate() -> Result<String, Box<dyn Error>> {
 
 /// Rust takes a handle that threads share by `&`, which cbindgen calls `const`. To C, the calls change it.
 fn unconst_handles(header: String) -> String {
-    ["bpl_pool"].iter().fold(header, |header, handle| {
+    let handles = ["bpl_pool", "bpl_store", "bpl_partition", "bpl_pspace", "bpl_file"];
+    let header = handles.iter().fold(header, |header, handle| {
         header.replace(&format!("const struct {handle} *"), &format!("struct {handle} *"))
-    })
+    });
+    header.replace("bpl_file_size(struct", "bpl_file_size(const struct")
 }
 
 /// Makes it a warning to ignore the result of any call that returns a status.
