@@ -321,7 +321,7 @@ typedef struct bpl_file_range {
     /**
      * The file to read.
      */
-    const struct bpl_file *file;
+    struct bpl_file *file;
     /**
      * Where to start.
      */
@@ -1192,7 +1192,7 @@ uint64_t bpl_file_size(const struct bpl_file *file);
  * `into` directly. Reads that follow one another are read ahead.
  */
 BPL_CHECKED
-bpl_status bpl_file_read(const struct bpl_file *file, uint64_t offset, void *into, size_t len, size_t *got);
+bpl_status bpl_file_read(struct bpl_file *file, uint64_t offset, void *into, size_t len, size_t *got);
 
 /**
  * Does `count` reads at once, each as `bpl_file_read` would, of any files of one store. Each range
@@ -1207,7 +1207,7 @@ bpl_status bpl_file_read_many(struct bpl_file_range *ranges, size_t count);
  * ask again from where they end. A file that lives in the log has none.
  */
 BPL_CHECKED
-bpl_status bpl_file_plan(const struct bpl_file *file,
+bpl_status bpl_file_plan(struct bpl_file *file,
                          uint64_t offset,
                          uint64_t len,
                          struct bpl_file_extent *extents,
@@ -1219,7 +1219,7 @@ bpl_status bpl_file_plan(const struct bpl_file *file,
  * has room for `BPL_FILE_NAME_BYTES`. `BPL_NOT_FOUND` for a file that lives in the log.
  */
 BPL_CHECKED
-bpl_status bpl_file_name(const struct bpl_file *file, char *name);
+bpl_status bpl_file_name(struct bpl_file *file, char *name);
 
 /**
  * Ends the handle, which no other thread may still be using. Accepts NULL.
@@ -1231,7 +1231,7 @@ void bpl_file_close(struct bpl_file *file);
  * one key too. `options` may be NULL. `BPL_INVALID` in a read-only store.
  */
 BPL_CHECKED
-bpl_status bpl_file_create(const struct bpl_partition *partition,
+bpl_status bpl_file_create(struct bpl_partition *partition,
                            const void *key,
                            size_t key_len,
                            const struct bpl_file_options *options,
@@ -1392,7 +1392,7 @@ void bpl_cache_free(struct bpl_cache *cache, void *memory);
  * No PSpace call waits for the partition's writer.
  */
 BPL_CHECKED
-bpl_status bpl_pspace_open(const struct bpl_partition *partition,
+bpl_status bpl_pspace_open(struct bpl_partition *partition,
                            const char *name,
                            uint32_t flags,
                            const struct bpl_pspace_options *options,
@@ -1403,13 +1403,13 @@ bpl_status bpl_pspace_open(const struct bpl_partition *partition,
  * durable. It never waits for an open transaction.
  */
 BPL_CHECKED
-bpl_status bpl_pspace_flush(const struct bpl_pspace *pspace);
+bpl_status bpl_pspace_flush(struct bpl_pspace *pspace);
 
 /**
  * Makes every commit so far durable. It never waits for an open transaction.
  */
 BPL_CHECKED
-bpl_status bpl_pspace_sync(const struct bpl_pspace *pspace);
+bpl_status bpl_pspace_sync(struct bpl_pspace *pspace);
 
 /**
  * Syncs, and ends the handle, whatever it returns. The exception is `BPL_BUSY`, while a transaction
@@ -1423,14 +1423,14 @@ bpl_status bpl_pspace_close(struct bpl_pspace *pspace);
  * `BPL_NOT_FOUND` if there is none, and `BPL_BUSY` while it is open.
  */
 BPL_CHECKED
-bpl_status bpl_partition_drop_pspace(const struct bpl_partition *partition, const char *name);
+bpl_status bpl_partition_drop_pspace(struct bpl_partition *partition, const char *name);
 
 /**
  * Calls `visit` with the name of each of the partition's PSpaces, in byte order, until it returns
  * other than 0. The name is valid during the call, and `visit` may call Bedplate.
  */
 BPL_CHECKED
-bpl_status bpl_partition_list_pspaces(const struct bpl_partition *partition,
+bpl_status bpl_partition_list_pspaces(struct bpl_partition *partition,
                                       int (*visit)(void *context, const char *name),
                                       void *context);
 
@@ -1451,7 +1451,7 @@ bpl_status bpl_view_find_pspace(struct bpl_view *view,
  * only read.
  */
 BPL_CHECKED
-bpl_status bpl_ptxn_begin(const struct bpl_pspace *pspace, uint32_t timeout_ms, struct bpl_ptxn **out);
+bpl_status bpl_ptxn_begin(struct bpl_pspace *pspace, uint32_t timeout_ms, struct bpl_ptxn **out);
 
 /**
  * Hands out `count` consecutive OIDs, with no I/O, and gives the first. When this site's Space has
@@ -1522,7 +1522,7 @@ void bpl_ptxn_abort(struct bpl_ptxn *txn);
  * read-only store that never had one gives `BPL_INVALID`.
  */
 BPL_CHECKED
-bpl_status bpl_store_site(const struct bpl_store *store, struct bpl_uuid *out);
+bpl_status bpl_store_site(struct bpl_store *store, struct bpl_uuid *out);
 
 /**
  * Durably gives the store a new site identity. Call it on a store that was copied or restored from
@@ -1530,7 +1530,7 @@ bpl_status bpl_store_site(const struct bpl_store *store, struct bpl_uuid *out);
  * each PSpace next allocates in a new one. `out` may be NULL. `BPL_BUSY` while a PSpace is open.
  */
 BPL_CHECKED
-bpl_status bpl_store_take_new_site(const struct bpl_store *store, struct bpl_uuid *out);
+bpl_status bpl_store_take_new_site(struct bpl_store *store, struct bpl_uuid *out);
 
 /**
  * Call this before `oid` goes to another site. It syncs unless the OID's allocation is durable
@@ -1538,7 +1538,7 @@ bpl_status bpl_store_take_new_site(const struct bpl_store *store, struct bpl_uui
  * `BPL_INVALID` unless a committed transaction allocated it. It never waits for an open one.
  */
 BPL_CHECKED
-bpl_status bpl_pspace_export(const struct bpl_pspace *pspace, bpl_oid oid, struct bpl_uuid *space);
+bpl_status bpl_pspace_export(struct bpl_pspace *pspace, bpl_oid oid, struct bpl_uuid *space);
 
 /**
  * How many Spaces the working set has: from 1 to 65,536. Committed indexes never change.
@@ -1592,7 +1592,7 @@ bpl_status bpl_ptxn_allocate_in(struct bpl_ptxn *txn, uint32_t index, uint32_t c
  * with `no_threads` too.
  */
 BPL_CHECKED
-bpl_status bpl_queue_open(const struct bpl_store *store, uint32_t depth, struct bpl_queue **out);
+bpl_status bpl_queue_open(struct bpl_store *store, uint32_t depth, struct bpl_queue **out);
 
 /**
  * Submits a `bpl_file_read`. The host must leave `into` alone until it has collected the completion
@@ -1600,7 +1600,7 @@ bpl_status bpl_queue_open(const struct bpl_store *store, uint32_t depth, struct 
  */
 BPL_CHECKED
 bpl_status bpl_queue_read_file(struct bpl_queue *queue,
-                               const struct bpl_file *file,
+                               struct bpl_file *file,
                                uint64_t offset,
                                void *into,
                                size_t len,
@@ -1729,19 +1729,19 @@ bpl_status bpl_store_open(const char *const *dirs,
  * Makes every commit so far durable, PSpaces' too. It never waits for an open transaction.
  */
 BPL_CHECKED
-bpl_status bpl_store_sync(const struct bpl_store *store);
+bpl_status bpl_store_sync(struct bpl_store *store);
 
 /**
  * The sequence number of the last commit that is durable. Those before it are too.
  */
-uint64_t bpl_store_durable_sequence(const struct bpl_store *store);
+uint64_t bpl_store_durable_sequence(struct bpl_store *store);
 
 /**
  * Returns once the commit numbered `sequence` is durable, sharing a sync with whoever else is
  * waiting. `BPL_INVALID` for a commit that has not been made.
  */
 BPL_CHECKED
-bpl_status bpl_store_wait_durable(const struct bpl_store *store, uint64_t sequence);
+bpl_status bpl_store_wait_durable(struct bpl_store *store, uint64_t sequence);
 
 /**
  * Syncs, takes a checkpoint, and ends the store, whatever it returns. The exception is `BPL_BUSY`,
@@ -1755,7 +1755,7 @@ bpl_status bpl_store_close(struct bpl_store *store);
  * by a lazy commit. Opening one twice shares it.
  */
 BPL_CHECKED
-bpl_status bpl_partition_open(const struct bpl_store *store,
+bpl_status bpl_partition_open(struct bpl_store *store,
                               const char *name,
                               uint32_t flags,
                               struct bpl_partition **out);
@@ -1770,7 +1770,7 @@ void bpl_partition_close(struct bpl_partition *partition);
  * is valid during the call, and `visit` may call Bedplate.
  */
 BPL_CHECKED
-bpl_status bpl_store_list_partitions(const struct bpl_store *store,
+bpl_status bpl_store_list_partitions(struct bpl_store *store,
                                      int (*visit)(void *context, const char *name),
                                      void *context);
 
@@ -1779,13 +1779,13 @@ bpl_status bpl_store_list_partitions(const struct bpl_store *store,
  * for each object. `BPL_BUSY` while the partition, or anything that came from it, is open.
  */
 BPL_CHECKED
-bpl_status bpl_store_drop_partition(const struct bpl_store *store, const char *name);
+bpl_status bpl_store_drop_partition(struct bpl_store *store, const char *name);
 
 /**
  * Fills `out`, whose `size` must be set.
  */
 BPL_CHECKED
-bpl_status bpl_store_stats(const struct bpl_store *store, struct bpl_stats *out);
+bpl_status bpl_store_stats(struct bpl_store *store, struct bpl_stats *out);
 
 /**
  * Places the objects from `first` up to but not including `end`, widened to whole buckets, and
@@ -1795,7 +1795,7 @@ bpl_status bpl_store_stats(const struct bpl_store *store, struct bpl_stats *out)
  * part of the range may have moved, and none of it is pinned.
  */
 BPL_CHECKED
-bpl_status bpl_partition_place(const struct bpl_partition *partition,
+bpl_status bpl_partition_place(struct bpl_partition *partition,
                                struct bpl_space space,
                                bpl_seid first,
                                bpl_seid end,
@@ -1811,14 +1811,14 @@ bpl_status bpl_view_set_scanning(struct bpl_view *view, uint32_t scanning);
  * Fills `out`, whose `size` must be set.
  */
 BPL_CHECKED
-bpl_status bpl_store_tier_stats(const struct bpl_store *store, struct bpl_tier_stats *out);
+bpl_status bpl_store_tier_stats(struct bpl_store *store, struct bpl_tier_stats *out);
 
 /**
  * Becomes the partition's writer, waiting up to `timeout_ms` for the last to end, or for ever with
  * `BPL_WAIT`. `BPL_BUSY` if the time runs out, and `BPL_INVALID` in a read-only store.
  */
 BPL_CHECKED
-bpl_status bpl_txn_begin(const struct bpl_partition *partition, uint32_t timeout_ms, struct bpl_txn **out);
+bpl_status bpl_txn_begin(struct bpl_partition *partition, uint32_t timeout_ms, struct bpl_txn **out);
 
 /**
  * Finds the Space with this name, of 1 to 255 bytes. `BPL_CREATE` makes it if it is not there.
@@ -1924,35 +1924,35 @@ void bpl_txn_abort(struct bpl_txn *txn);
  * Nothing else depends on it: commits do the checkpoints and cleaning that they need.
  */
 BPL_CHECKED
-bpl_status bpl_store_maintain(const struct bpl_store *store, uint32_t budget_us, uint32_t *more);
+bpl_status bpl_store_maintain(struct bpl_store *store, uint32_t budget_us, uint32_t *more);
 
 /**
  * Takes a checkpoint now, so that an open after a crash has nothing to replay up to here. Commits
  * go on meanwhile.
  */
 BPL_CHECKED
-bpl_status bpl_store_checkpoint(const struct bpl_store *store);
+bpl_status bpl_store_checkpoint(struct bpl_store *store);
 
 /**
  * Cleans until no more can be gained, and gives what is free back to the file system. Commits go
  * on meanwhile. What open views can see is kept.
  */
 BPL_CHECKED
-bpl_status bpl_store_compact(const struct bpl_store *store);
+bpl_status bpl_store_compact(struct bpl_store *store);
 
 /**
  * Lends a read-only handle on the store's segment table, whose live bytes are those of the last
  * checkpoint. Close it with `bpl_sut_close` before the store.
  */
 BPL_CHECKED
-bpl_status bpl_store_sut(const struct bpl_store *store, struct bpl_sut **out);
+bpl_status bpl_store_sut(struct bpl_store *store, struct bpl_sut **out);
 
 /**
  * Takes a snapshot of everything committed in the partition so far. It never waits for a writer.
  * While it is open, the store keeps the versions that it can see, and no others.
  */
 BPL_CHECKED
-bpl_status bpl_view_open(const struct bpl_partition *partition, struct bpl_view **out);
+bpl_status bpl_view_open(struct bpl_partition *partition, struct bpl_view **out);
 
 /**
  * The sequence number of the last commit in its partition that the view sees.
