@@ -49,6 +49,9 @@ static void check_rename(fixture db) {
     CHECK_OK(bpl_txn_commit(txn, BPL_LAZY, NULL));
     CHECK(has_pattern(open_file(db, "new"), 1, 100000));
     CHECK_OK(bpl_store_compact(db.store));
+    bpl_stats stats = BPL_STATS_INIT;
+    CHECK_OK(bpl_store_stats(db.store, &stats));
+    CHECK(stats.file_bytes == 102400 && stats.cold_file_bytes == 0);
     SHELL("test $(ls a b c | grep -c '[.]g1$') = 2 && ! ls a b c | grep -q '[.]g2$'");
 }
 

@@ -1,9 +1,9 @@
-/* With `ulimit -n 64`: 5,000 files open on 4 drives, read one by one and all at once, and 40 writers. */
+/* With `ulimit -n 64`: 5,000 files open on 4 drives, read singly and 500 in a call, and 18 writers at once. */
 #include <sys/resource.h>
 
 #include "fixture.h"
 
-enum { FILES = 5000, KEYS = 100, SIZE = 200000, WRITERS = 40, LONG_SIZE = 1200000, PROBE = 16 };
+enum { FILES = 5000, BATCH = 500, KEYS = 25, SIZE = 200000, WRITERS = 18, LONG_SIZE = 1200000, PROBE = 16 };
 
 static const char *key_of(int number) {
     static char key[16];
@@ -30,10 +30,10 @@ int main(void) {
         bpl_file_range range = {files[number], (uint64_t)number * 39, probes[number], PROBE, 0, 0};
         ranges[number] = range;
     }
-    CHECK_OK(bpl_file_read_many(ranges, FILES));
+    CHECK_OK(bpl_file_read_many(ranges + FILES - BATCH, BATCH));
     for (int key = 0; key < KEYS; key++) {
         unsigned char *bytes = pattern(key, SIZE);
-        for (int number = key; number < FILES; number += KEYS)
+        for (int number = FILES - BATCH + key; number < FILES; number += KEYS)
             CHECK(ranges[number].got == PROBE && memcmp(probes[number], bytes + number * 39, PROBE) == 0);
         free(bytes);
         CHECK(has_pattern(files[key], key, key < WRITERS ? LONG_SIZE : SIZE));

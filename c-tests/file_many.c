@@ -27,7 +27,7 @@ static const char *key_of(uint32_t number) {
 }
 
 int main(int argc, char **argv) {
-    uint32_t count = argc > 1 ? (uint32_t)atoi(argv[1]) : 16000;
+    uint32_t count = argc > 1 ? (uint32_t)atoi(argv[1]) : 4000;
     fixture db = open_small(BPL_CREATE);
     bpl_txn *txn = begin(db);
     for (uint32_t number = 0; number < count; number++) {

@@ -813,6 +813,14 @@ typedef struct bpl_stats {
      * Old versions that are kept only for views and unfinished transactions.
      */
     uint64_t pinned_bytes;
+    /**
+     * What striped files take in `dirs`: those being written, and those not yet removed, too.
+     */
+    uint64_t file_bytes;
+    /**
+     * The same in `cold_dirs`.
+     */
+    uint64_t cold_file_bytes;
 } bpl_stats;
 #define BPL_STATS_INIT BPL_SIZED_INIT(bpl_stats)
 

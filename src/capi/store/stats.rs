@@ -4,13 +4,12 @@ use std::ffi::c_char;
 
 use static_assertions::const_assert_eq;
 
-use super::{bpl_store, using_store};
+use super::{Opened, bpl_store, using_store};
 use crate::capi::boundary::call;
 use crate::capi::options::{SizedStruct, write_sized};
 use crate::capi::status::bpl_status;
 use crate::drives::Tier;
 use crate::io::BackendKind;
-use crate::store::Store;
 
 /// Start from `BPL_STATS_INIT`. Sizes are as of now, and counts are since the store was opened.
 #[repr(C)]
@@ -76,9 +75,13 @@ pub struct bpl_stats {
     pub oldest_view_age_ms: u64,
     /// Old versions that are kept only for views and unfinished transactions.
     pub pinned_bytes: u64,
+    /// What striped files take in `dirs`: those being written, and those not yet removed, too.
+    pub file_bytes: u64,
+    /// The same in `cold_dirs`.
+    pub cold_file_bytes: u64,
 }
 
-const_assert_eq!(size_of::<bpl_stats>(), 280 + 24 * 8);
+const_assert_eq!(size_of::<bpl_stats>(), 280 + 26 * 8);
 
 // SAFETY: integers, with the narrow ones in runs that end on a word.
 unsafe impl SizedStruct for bpl_stats {}
@@ -90,12 +93,10 @@ pub unsafe extern "C" fn bpl_store_stats(
     out: *mut bpl_stats,
 ) -> bpl_status {
     // SAFETY: the host passes NULL, or a struct of the size that it states.
-    call(|| unsafe {
-        write_sized(out, || using_store(store, |lease| Ok(gather(&lease.opened.store))))
-    })
+    call(|| unsafe { write_sized(out, || using_store(store, |lease| Ok(gather(&lease.opened)))) })
 }
 
-fn gather(store: &Store) -> bpl_stats {
+fn gather(Opened { store, files, .. }: &Opened) -> bpl_stats {
     let (stats, drives) = (store.stats(), store.services().drives());
     let directories =
         || [Tier::Hot, Tier::Cold].into_iter().flat_map(|tier| drives.directories(tier));
@@ -136,5 +137,7 @@ fn gather(store: &Store) -> bpl_stats {
         oldest_view_sequence: stats.oldest_view.map_or(0, |(sequence, _)| sequence),
         oldest_view_age_ms: stats.oldest_view.map_or(0, |(_, age)| age.as_millis() as u64 + 1),
         pinned_bytes: stats.pinned_bytes,
+        file_bytes: files.footprint_bytes(Tier::Hot),
+        cold_file_bytes: files.footprint_bytes(Tier::Cold),
     }
 }

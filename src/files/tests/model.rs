@@ -27,7 +27,7 @@ fn transact(rig: &Rig, model: &mut Model, rng: &mut fastrand::Rng) {
     let (mut txn, mut changed) = (rig.begin(), model.clone());
     for _ in 0..rng.usize(1..5) {
         let [key, other] = [0; 2].map(|_| vec![b'a' + rng.u8(..3), b'a' + rng.u8(..3)]);
-        match rng.u8(..5) {
+        match rng.u8(..6) {
             0 => assert_eq!(
                 rig.files.delete(&mut txn, &key).unwrap(),
                 changed.remove(&key).is_some()
@@ -36,6 +36,11 @@ fn transact(rig: &Rig, model: &mut Model, rng: &mut fastrand::Rng) {
                 let moved = changed.remove(&key).map(|bytes| changed.insert(other.clone(), bytes));
                 let outcome = kind(rig.files.rename(&mut txn, &key, &other));
                 assert_eq!(outcome, moved.is_none().then_some(ErrorKind::NotFound));
+            }
+            2 => {
+                let linked = changed.get(&key).cloned().map(|it| changed.insert(other.clone(), it));
+                let outcome = kind(rig.files.link(&mut txn, &key, &other));
+                assert_eq!(outcome, linked.is_none().then_some(ErrorKind::NotFound));
             }
             _ => {
                 let len = [0, 5000, 5001, rng.usize(..5000), rng.usize(..90_000)][rng.usize(..5)];
