@@ -26,9 +26,20 @@ impl From<RangeRead> for Outcome {
 }
 
 pub(super) enum Work {
-    ReadFile { file: File, offset: u64, into: Destination },
+    ReadFile {
+        file: File,
+        offset: u64,
+        into: Destination,
+    },
     ReadObject(ObjectRead),
-    OpenFile { files: Files, view: View, key: Box<[u8]> },
+    /// Its transfer failed or was overtaken. The blocking read finds where the object has moved to, or
+    /// its other copy, or names the damage.
+    RereadObject(ObjectRead),
+    OpenFile {
+        files: Files,
+        view: View,
+        key: Box<[u8]>,
+    },
 }
 
 pub(super) struct ObjectRead {
@@ -71,7 +82,7 @@ impl Work {
                     Lookup::WouldBlock => Start::WouldBlock(Self::ReadObject(it)),
                 }
             }
-            open @ Self::OpenFile { .. } => Start::WouldBlock(open),
+            Self::RereadObject(_) | Self::OpenFile { .. } => Start::WouldBlock(self),
         })
     }
 
@@ -82,7 +93,7 @@ impl Work {
                 let got = file.read(offset, into.bytes())?;
                 Ok(Outcome { got, size: file.info().size, file: None })
             }
-            Self::ReadObject(mut it) => {
+            Self::ReadObject(mut it) | Self::RereadObject(mut it) => {
                 let read = it.view.read(it.space, it.seid, it.offset, it.into.bytes())?;
                 it.outcome(read)
             }
@@ -96,7 +107,8 @@ impl Work {
     /// The most that it reads.
     pub fn bytes(&self) -> usize {
         match self {
-            Self::ReadFile { into, .. } | Self::ReadObject(ObjectRead { into, .. }) => into.len(),
+            Self::ReadFile { into, .. } => into.len(),
+            Self::ReadObject(it) | Self::RereadObject(it) => it.into.len(),
             Self::OpenFile { .. } => 0,
         }
     }
@@ -119,7 +131,7 @@ impl Transfer {
         }
     }
 
-    /// Verifies what its task read. The work comes back if its object moved meanwhile.
+    /// Verifies what its task read. Work comes back if the read must be done again.
     pub fn finish(
         self,
         result: Result<usize>,
@@ -130,9 +142,10 @@ impl Transfer {
                 Ok(Ok(Outcome { got: read.finish(result)?, size, file: None }))
             }
             Self::Object(mut it, piece) => {
-                let bytes = result.map(|_| buffer.as_deref().unwrap_or_default());
-                let read = it.view.finish_read(piece, bytes, it.offset, it.into.bytes())?;
-                Ok(read.map(Outcome::from).ok_or(Work::ReadObject(it)))
+                let read = result.ok().and(buffer).and_then(|buffer| {
+                    it.view.finish_read(piece, &buffer, it.offset, it.into.bytes())
+                });
+                Ok(read.map(Outcome::from).ok_or(Work::RereadObject(it)))
             }
         }
     }

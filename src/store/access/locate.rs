@@ -15,7 +15,7 @@ use crate::sut::Address;
 pub enum Lookup {
     /// It is over. `None` if there is no object.
     Done(Option<RangeRead>),
-    /// Run the task, and give its buffer or failure to [`View::finish_read`].
+    /// Run the task, and give its buffer to [`View::finish_read`].
     OnDisk(Task, PendingPiece),
     /// Only [`View::read`] will do: an index page is on disk, or the object is in chunks.
     WouldBlock,
@@ -102,27 +102,21 @@ impl View {
         Ok(Lookup::OnDisk(task, PendingPiece { key, entry, start, charge }))
     }
 
-    /// Verifies, caches and copies what a task has read. `None` if the index no longer vouches for
-    /// it, and the read must start again. That holds for a failed task too, as the segment of a piece
-    /// that has moved may have been cut off.
+    /// Verifies, caches and copies what a task has read. `None` if the piece has moved or is damaged,
+    /// which only [`read`](Self::read) can settle.
     pub fn finish_read(
         &self,
         piece: PendingPiece,
-        buffer: Result<&[u8]>,
+        buffer: &[u8],
         offset: usize,
         into: &mut [u8],
-    ) -> Result<Option<RangeRead>> {
+    ) -> Option<RangeRead> {
         let engine = &self.partition.engine;
-        let bytes =
-            buffer.as_ref().ok().and_then(|read| verified(piece.entry, &read[piece.start..]));
+        let bytes = verified(piece.entry, &buffer[piece.start..]);
         let mut state = engine.lock();
-        state.check_readable()?;
-        let bytes = engine.accept(&mut state, self.sight, piece.key, piece.entry, bytes);
+        state.check_readable().ok()?;
+        let bytes = engine.accept(&mut state, self.sight, piece.key, piece.entry, bytes).ok()??;
         drop(state);
-        let bytes = bytes.or_else(|damage| {
-            let pieces = [(piece.key, piece.entry)].into_iter();
-            engine.fall_back_on_shadows(pieces, buffer.err().unwrap_or(damage)).map(|()| None)
-        })?;
-        Ok(bytes.map(|bytes| RangeRead::copy(bytes, offset, into)))
+        Some(RangeRead::copy(bytes, offset, into))
     }
 }
