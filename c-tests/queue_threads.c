@@ -59,6 +59,9 @@ int main(void) {
     bpl_queue_close(shared);
     close_fixture(db);
 
+    /* Rings count against that limit, with those of the user's other processes, so none can be insisted on. */
+    const char *chosen = getenv("BEDPLATE_IO");
+    if (chosen && strcmp(chosen, "uring") == 0) unsetenv("BEDPLATE_IO");
     limit_locked_memory();
     db = open_fixture(0);
     unsigned char *expected = pattern(SEED, FILE_BYTES);

@@ -64,15 +64,22 @@ impl Descriptors {
         self.table.lock().order.len()
     }
 
+    /// Nothing while the budget is exceeded: those who hold files for long must not take every new one.
     pub fn cached(&self, drive: usize, name: &str, mode: OpenMode) -> Option<File> {
-        self.table.lock().find(drive, name, mode)
+        let mut table = self.table.lock();
+        (table.order.len() <= self.budget).then(|| table.find(drive, name, mode))?
     }
 
     pub fn open(&self, drive: usize, name: &str, mode: OpenMode) -> Result<File> {
         if let Some(file) = self.cached(drive, name, mode) {
             return Ok(file);
         }
-        while self.open_count() >= self.budget && self.close_one(PATIENCE) {}
+        let found = self.table.lock().find(drive, name, mode);
+        let wanted = usize::from(found.is_none());
+        while self.open_count() + wanted > self.budget && self.close_one(PATIENCE) {}
+        if let Some(file) = found {
+            return Ok(file);
+        }
         loop {
             let names = self.names[drive].read();
             match self.directories[drive].open(name, mode) {

@@ -124,7 +124,7 @@ impl Drives {
         self.descriptors.open(self.position(drive)?, name, mode)
     }
 
-    /// The file, to read, if it is open already. This never waits for a drive.
+    /// The file, to read, if it is open already and the budget is kept. This never waits for a drive.
     pub fn file_if_open(&self, drive: DriveId, name: &str) -> Option<File> {
         self.check_process().ok()?;
         self.descriptors.cached(self.position(drive).ok()?, name, OpenMode::ReadOnly)
