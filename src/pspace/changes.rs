@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::arena::{Arena, Place};
 use super::oid::Oid;
 use crate::Result;
-use crate::store::{Charge, Services};
+use crate::store::{Charge, Services, prefetch};
 
 /// Up to this many changes, looking at each is quicker than hashing.
 const SCANNED_CHANGES: usize = 8;
@@ -121,6 +121,13 @@ impl Changes {
     #[inline]
     pub fn body(&self, change: &Change) -> Option<&[u8]> {
         change.len().map(|len| self.arena.bytes(change.place, len))
+    }
+
+    /// Starts fetching the first bytes of a change that is about to be read.
+    #[inline]
+    pub fn expect(&self, change: &Change) {
+        let lines = self.body(change).unwrap_or_default().chunks(64).take(5);
+        lines.for_each(|line| prefetch(line.as_ptr().addr()));
     }
 
     pub fn sorted(&self) -> Vec<Change> {

@@ -14,6 +14,9 @@ use super::working_set::{Identity, Member};
 use crate::Result;
 use crate::store::{Partition, Seid, Space, Txn};
 
+/// A flush reads objects in another order than they lie in memory, so it asks this many ahead.
+const READ_AHEAD: usize = 8;
+
 pub struct Ledger {
     pub partition: Partition,
     pub name: Box<[u8]>,
@@ -98,7 +101,10 @@ impl Ledger {
         let sorted = frozen.changes.sorted();
         for run in sorted.chunk_by(|one, next| one.oid.index() == next.oid.index()) {
             let space = space_at(run[0].oid.index(), txn)?;
-            for change in run {
+            for (position, change) in run.iter().enumerate() {
+                if let Some(ahead) = run.get(position + READ_AHEAD) {
+                    frozen.changes.expect(ahead);
+                }
                 match frozen.changes.body(change) {
                     Some(bytes) => txn.put(space, change.oid.seid(), bytes)?,
                     None => txn.delete(space, change.oid.seid())?,

@@ -8,7 +8,7 @@ use crate::store::Services;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PSpaceOptions {
     /// The memory of unflushed commits that starts a flush. At twice this, commits wait for one.
-    /// By default, and at most, a sixteenth of the store's ceiling.
+    /// By default a thirty-second of the store's ceiling, and at most an eighth.
     pub dirty_bytes: Option<u64>,
     /// The longest that a lazy commit stays in memory alone, where the store's interval is too long.
     pub flush_interval: Option<Duration>,
@@ -27,8 +27,8 @@ pub(super) struct Limits {
 impl Limits {
     pub fn new(services: &Services, options: PSpaceOptions) -> Self {
         let store = services.options();
-        let share = store.memory_bytes / 16;
-        let dirty_bytes = options.dirty_bytes.map_or(share, |bytes| bytes.min(share)) as usize;
+        let wanted = options.dirty_bytes.unwrap_or(store.memory_bytes / 32);
+        let dirty_bytes = wanted.min(store.memory_bytes / 8) as usize;
         Self {
             dirty_bytes,
             flush_interval: options.flush_interval.filter(|&ours| ours < store.flush_interval),

@@ -102,14 +102,29 @@ impl<'a> PTxn<'a> {
     #[inline]
     pub fn get(&mut self, oid: Oid) -> Result<Option<&[u8]>> {
         self.session.has_read = true;
-        let may_be_here = !self.session.changes.is_empty() || self.pspace.ledger.is_unflushed();
-        if (may_be_here || !self.session.patches.is_empty())
+        if self.may_be_ahead_of_store()
             && let Some(len) = self.lend_unflushed(oid)?
         {
             return Ok(len.zip(self.session.lent.as_ref()).map(|(len, lent)| &lent[..len]));
         }
         let Session { set, store, .. } = &mut *self.session;
         set.stored_space(oid).map_or(Ok(None), |space| store.get(space, oid.seid()))
+    }
+
+    /// The usual case of [`get`](Self::get), which cannot fail or panic. After `None`, call that.
+    #[inline(always)]
+    pub fn get_quickly(&mut self, oid: Oid) -> Option<&[u8]> {
+        if !self.session.has_read || self.may_be_ahead_of_store() {
+            return None;
+        }
+        let Session { set, store, .. } = &mut *self.session;
+        store.get_quickly(set.stored_space(oid)?, oid.seid())
+    }
+
+    #[inline(always)]
+    fn may_be_ahead_of_store(&self) -> bool {
+        let Session { changes, patches, .. } = &*self.session;
+        !changes.is_empty() || !patches.is_empty() || self.pspace.ledger.is_unflushed()
     }
 
     /// The length of what is now lent, `Some(None)` for a delete, or `None` if only the store knows.

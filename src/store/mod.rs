@@ -38,6 +38,7 @@ pub use access::{
     Chore, Deferred, Durability, Lookup, MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace,
     Partition, PendingPiece, RangeRead, Services, Store, Txn, View, check_name,
 };
+pub(crate) use cache::prefetch;
 pub use engine::{Charge, CheckReport, Damage, Placement, Promise, Scratch, Stats, TierStats};
 pub use key::{FULL_FRONTIER, Lane, MAX_OBJECT_BYTES, ROOT_SEID, Seid, Space};
 pub use options::{Level, Listener, StoreOptions, TierOptions};

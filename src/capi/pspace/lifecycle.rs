@@ -27,7 +27,7 @@ pub struct bpl_pspace_options {
     /// The size of this struct.
     pub size: usize,
     /// The memory of unflushed commits that starts a flush. At twice this, commits wait for one.
-    /// By default, and at most, a sixteenth of the store's `memory_bytes`.
+    /// By default a thirty-second of the store's `memory_bytes`, and at most an eighth.
     pub dirty_bytes: u64,
     /// A lazy commit is durable within this time. By default, and at most, the store's interval.
     pub flush_interval_ms: u64,

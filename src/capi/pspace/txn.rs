@@ -9,7 +9,7 @@ use crate::capi::arguments::{array_mut, bpl_slice, bytes};
 use crate::capi::boundary::{
     Handle, call, call_into, call_into_optional, call_or_zero, poisoning, required, using_mut,
 };
-use crate::capi::status::bpl_status;
+use crate::capi::status::{BPL_OK, bpl_status};
 use crate::capi::store::txn::{durability, timeout};
 use crate::error::error;
 use crate::io::Process;
@@ -165,6 +165,24 @@ pub unsafe extern "C" fn bpl_ptxn_update(
 /// and `BPL_NO_MEMORY` where it cannot fit under the ceiling, so that only `bpl_ptxn_read` will do.
 #[unsafe(no_mangle)]
 pub extern "C" fn bpl_ptxn_get(
+    txn: Option<&mut bpl_ptxn>,
+    oid: bpl_oid,
+    out: Option<&mut MaybeUninit<bpl_slice>>,
+) -> bpl_status {
+    let (mut txn, mut out) = (txn, out);
+    if let (Some(bpl_ptxn(Some(running))), Some(out)) = (&mut txn, &mut out)
+        && running.process.is_current()
+        && let Some(bytes) = running.txn.get_quickly(Oid(oid))
+    {
+        out.write(bpl_slice { data: bytes.as_ptr().cast(), len: bytes.len() });
+        return BPL_OK;
+    }
+    get_in_full(txn, oid, out)
+}
+
+/// Apart, so that the usual case needs no stack frame. It has C's ABI so that the call is a jump.
+#[inline(never)]
+extern "C" fn get_in_full(
     txn: Option<&mut bpl_ptxn>,
     oid: bpl_oid,
     out: Option<&mut MaybeUninit<bpl_slice>>,

@@ -151,8 +151,9 @@ impl Partition {
     }
 
     /// A view that pins nothing, and sees the deferred lane as it is at each read, even in the middle
-    /// of a transaction. It suits a reader that knows which keys are being written.
-    pub fn deferred_as_it_is(&self) -> View {
+    /// of a transaction. Its user must not read a key that is being written, or hold the bytes of
+    /// one, since the cache overwrites them in place.
+    pub(crate) fn deferred_as_it_is(&self) -> View {
         View::new(self.0.clone(), [NOT_YET, LATEST], None)
     }
 

@@ -98,6 +98,12 @@ impl Cache {
         self.table.versions(key).expect_cell();
     }
 
+    /// Starts fetching the slots of many keys and then their cells, so that the misses overlap.
+    pub fn expect_all(&self, keys: impl Iterator<Item = Key> + Clone) {
+        keys.clone().for_each(|key| self.table.expect(key));
+        keys.for_each(|key| self.expect(key));
+    }
+
     /// Caches a new version in the place of the current one, which nobody sees.
     #[inline]
     pub fn overwrite(&mut self, label: Label, bytes: &[u8], unseen: Unseen) {

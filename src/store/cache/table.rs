@@ -213,6 +213,11 @@ impl Table {
         self.counts[self.directory.hash(cell.key()).0] += 1;
     }
 
+    #[inline]
+    pub fn expect(&self, key: Key) {
+        self.directory.expect(key);
+    }
+
     /// Makes the current version of `key` one that is born now, if it is cached with this length.
     pub fn overwrite(&mut self, key: Key, born: u64, bytes: &[u8], _unseen: Unseen) -> bool {
         let is_it = |cell: &Cell<'_>| cell.until() == u64::MAX && cell.bytes().len() == bytes.len();

@@ -25,6 +25,7 @@ impl State {
         if !dropped.is_empty() {
             self.index.edit(id, |leaf| leaf.history = kept);
         }
+        self.cache.expect_all(dropped.iter().map(|&(key, ..)| key));
         for (key, until, entry) in dropped.into_iter().filter(|(.., entry)| entry.is_piece()) {
             self.usage.remove(entry);
             self.pinned_bytes = self.pinned_bytes.saturating_sub(entry.stored_bytes());

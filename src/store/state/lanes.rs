@@ -45,6 +45,15 @@ impl LaneState {
         (self.snapshots[position].holders == 0).then(|| self.snapshots.remove(position))
     }
 
+    /// Whether the only snapshot, if any, is the one that an unfinished transaction holds.
+    pub fn has_no_views(&self) -> bool {
+        match &self.snapshots[..] {
+            [] => true,
+            [only] => self.unfinished && only.holders == 1,
+            _ => false,
+        }
+    }
+
     /// The newest snapshot that sees a version.
     pub fn newest_within(&mut self, born: u64, until: u64) -> Option<&mut Snapshot> {
         let after = self.snapshots.partition_point(|snapshot| snapshot.sequence < until);

@@ -146,9 +146,11 @@ impl State {
             let packet = Packet::new(lane.record(), Kind::Record, body.as_bytes());
             self.log.append(Packet { opens_group: number == 0, closes_group: left == 0, ..packet });
             self.expect(batch);
-            // Others read the deferred lane, and a transaction its own parts, with no snapshot.
-            let unseen = (stage == Stage::Whole && lane.lane() == Lane::Writer).then_some(Unseen);
             let writing = self.begin(lane, record);
+            // A host's transaction reads its own parts with no snapshot. So do PSpaces their lane,
+            // but never a key that is being written, and a later view can go to the log for it.
+            let is_unwatched = lane.lane() == Lane::Deferred && self.lane(lane).has_no_views();
+            let is_whole = stage == Stage::Whole && lane.lane() == Lane::Writer;
             for change in batch.changes() {
                 left -= 1;
                 let packet = Packet { closes_group: left == 0, ..batch.packet(change) };
@@ -159,14 +161,17 @@ impl State {
                 }
                 let (key, partition, born) = (change.key, lane.partition(), writing.stamp);
                 let label = Label { key, partition, born, until: u64::MAX };
-                match (self.index_change(writing, key, change.entry.at(address)), unseen) {
-                    (Replaced::Dropped, Some(unseen)) => {
-                        self.cache.overwrite(label, packet.body, unseen)
-                    }
-                    (replaced, _) => {
-                        self.uncache(key, born, replaced);
-                        self.cache.insert(label, packet.body);
-                    }
+                let replaced = self.index_change(writing, key, change.entry.at(address));
+                let is_unseen = match replaced {
+                    Replaced::NoPiece => false,
+                    Replaced::Kept => is_unwatched,
+                    Replaced::Dropped => is_unwatched || is_whole,
+                };
+                if is_unseen {
+                    self.cache.overwrite(label, packet.body, Unseen);
+                } else {
+                    self.uncache(key, born, replaced);
+                    self.cache.insert(label, packet.body);
                 }
                 self.counters.put_bytes += packet.body.len() as u64;
             }
