@@ -5,8 +5,8 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use bedplate::ErrorKind;
-use bedplate::io::{Fault, SimulatedDisk};
-use bedplate::pspace::{Oid, PSpaceOptions};
+use bedplate::io::{Fault, OperationKind, SimulatedDisk};
+use bedplate::pspace::{Oid, PSpaceOptions, find_space};
 use bedplate::store::{Durability, StoreOptions};
 
 use crate::fixture::{Db, create, get, options, put, record_crash_points, refusal};
@@ -64,13 +64,16 @@ fn no_survivor_refers_to_what_was_lost() {
 #[test]
 fn transactions_go_on_while_a_flush_writes() {
     let (disk, db) = Db::fresh();
-    let pspace = db.pspace("p");
-    let oids: Vec<_> = (0..40).map(|_| create(&pspace, &[1; 5000]).unwrap()).collect();
+    let pspace =
+        db.pspace_with("p", PSpaceOptions { dirty_bytes: Some(1 << 20), flush_interval: None });
+    let oids: Vec<_> = (0..30).map(|_| create(&pspace, &[0; 5000]).unwrap()).collect();
+    pspace.sync().unwrap();
+    oids.iter().for_each(|&oid| put(&pspace, oid, &[1; 5000]).unwrap());
     let ((stopped, has_stopped), (resume, may_resume)) = (channel(), channel::<()>());
     let may_resume = Mutex::new(may_resume);
     disk.observe(move |operation, _| {
         if std::thread::current().name() == Some("flusher")
-            && operation.kind == bedplate::io::OperationKind::Write
+            && operation.kind == OperationKind::Write
         {
             _ = (stopped.send(()), may_resume.lock().unwrap().recv());
         }
@@ -83,10 +86,29 @@ fn transactions_go_on_while_a_flush_writes() {
         put(&pspace, oids[0], b"later").unwrap();
         assert_eq!(get(&pspace, oids[0]).unwrap(), b"later");
         assert!(oids[1..].iter().all(|&oid| get(&pspace, oid).unwrap() == [1; 5000]));
-        assert_eq!(db.flushed("p", oids[1]), None);
+        assert!(oids.iter().all(|&oid| db.flushed("p", oid).unwrap() == [0; 5000]));
     });
     assert_eq!(db.flushed("p", oids[0]).unwrap(), [1; 5000]);
     assert_eq!(get(&pspace, oids[0]).unwrap(), b"later");
+}
+
+#[test]
+fn a_flush_leaves_the_bytes_that_a_view_holds() {
+    let (_disk, db) = Db::fresh();
+    let pspace = db.pspace("p");
+    // Enough for the flush to be logged in parts, and few enough to stay in the cache.
+    let oids: Vec<_> = (0..60).map(|_| create(&pspace, &[0; 100]).unwrap()).collect();
+    let rewrite = |byte| {
+        oids.iter().for_each(|&oid| put(&pspace, oid, &[byte; 100]).unwrap());
+        pspace.flush().unwrap();
+    };
+    rewrite(1);
+    rewrite(2);
+    let mut view = db.partition.view().unwrap();
+    let space = find_space(&mut view, b"p", 0).unwrap().unwrap();
+    let held = view.get(space, oids[0].seid()).unwrap().unwrap();
+    rewrite(3);
+    assert_eq!((held, get(&pspace, oids[0]).unwrap()), (&[2; 100][..], vec![3; 100]));
 }
 
 #[test]
