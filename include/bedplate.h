@@ -481,7 +481,7 @@ typedef struct bpl_pspace_options {
     size_t size;
     /**
      * The memory of unflushed commits that starts a flush. At twice this, commits wait for one.
-     * By default, and at most, a sixteenth of the store's `memory_bytes`.
+     * By default a thirty-second of the store's `memory_bytes`, and at most an eighth.
      */
     uint64_t dirty_bytes;
     /**

@@ -2,7 +2,7 @@
 
 use bedplate::ErrorKind;
 use bedplate::io::SimulatedDisk;
-use bedplate::pspace::{Oid, PSpace};
+use bedplate::pspace::{Oid, PSpace, PSpaceOptions};
 use bedplate::store::{Durability, StoreOptions};
 
 use crate::fixture::{Db, SEGMENT_BYTES, create, get, options, put};
@@ -60,7 +60,8 @@ fn another_partition_cannot_take_what_was_promised() {
     let (disk, options) =
         (SimulatedDisk::new(3), StoreOptions { capacity_bytes: Some(BYTES), ..options() });
     let db = Db::open(&disk, &options);
-    let pspace = db.pspace("p");
+    let pspace =
+        db.pspace_with("p", PSpaceOptions { dirty_bytes: Some(1 << 20), flush_interval: None });
     let mut txn = pspace.begin(None).unwrap();
     txn.allocate(100_000).unwrap();
     txn.commit(Durability::Lazy).unwrap();
@@ -78,7 +79,7 @@ fn another_partition_cannot_take_what_was_promised() {
         std::iter::repeat_with(add).find_map(Result::err).unwrap().kind(),
         ErrorKind::NoSpace
     );
-    assert_eq!(db.flushed("p", Oid::new(0, 1000)), None);
+    assert!(db.flushed("p", Oid::new(0, 1000)).is_none());
     pspace.sync().unwrap();
     assert!(scattered().all(|oid| db.flushed("p", oid).unwrap() == [3; 8190]));
 }
