@@ -1204,7 +1204,7 @@ bpl_status bpl_file_read(struct bpl_file *file, uint64_t offset, void *into, siz
 
 /**
  * Does `count` reads at once, each as `bpl_file_read` would, of any files of one store. Each range
- * gets its own status, and the call returns the first that is not `BPL_OK`.
+ * gets its own status, and the call returns the first that is not `BPL_OK`. Nothing is read ahead.
  */
 BPL_CHECKED
 bpl_status bpl_file_read_many(struct bpl_file_range *ranges, size_t count);

@@ -1,5 +1,10 @@
 # libbedplate_rocksdb.so, a FileSystem and a MemoryAllocator. CMAKE_PREFIX_PATH chooses the RocksDB.
 
+option(BEDPLATE_ROCKSDB "Build the RocksDB adapter, if RocksDB is found" ${PROJECT_IS_TOP_LEVEL})
+if(NOT BEDPLATE_ROCKSDB)
+    return()
+endif()
+
 include(CheckLanguage)
 find_path(BEDPLATE_ROCKSDB_INCLUDE_DIR rocksdb/file_system.h)
 find_library(BEDPLATE_ROCKSDB_LIBRARY librocksdb.so)

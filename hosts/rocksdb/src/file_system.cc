@@ -4,6 +4,7 @@
 #include <rocksdb/utilities/object_registry.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "directories.h"
@@ -13,12 +14,17 @@
 namespace bedplate {
 namespace {
 
+// What RocksDB chooses for its own direct reads.
+constexpr size_t kCompactionReadBytes = 2 << 20;
+
 std::string NameOf(const std::string &path) { return path.substr(path.rfind('/') + 1); }
 
 std::string DirOf(const std::string &path) {
     size_t slash = path.rfind('/');
     return slash == std::string::npos ? "." : path.substr(0, slash + 1);
 }
+
+bool IsBlob(const std::string &path) { return std::filesystem::path(path).extension() == ".blob"; }
 
 // Only the names that a database gives its own tables, such as 000012.sst. So what SstFileWriter
 // exports, and what a backup shares, are ordinary files.
@@ -32,8 +38,7 @@ bool IsTable(const std::string &path) {
 bool BelongsInStore(const std::string &path, [[maybe_unused]] const FileOptions &options) {
 #ifdef BEDPLATE_ROCKSDB_HAS_CONTRACTS
     // Blob files that are written straight from Put are read as they grow, which stored files cannot be.
-    if (path.rfind(".blob") == path.size() - 5 &&
-        !HasFileOpenContract(options.open_contract, FileOpenContract::kNoReadersWhileOpenForWrite))
+    if (IsBlob(path) && !HasFileOpenContract(options.open_contract, FileOpenContract::kNoReadersWhileOpenForWrite))
         return false;
 #endif
     return IsTable(path);
@@ -70,7 +75,7 @@ public:
                                  std::unique_ptr<FSRandomAccessFile> *result, IODebugContext *debug) override {
         Stored file;
         RETURN_IF_FAILED(Find(path, &file));
-        if (file) return NewStoredRandomAccessFile(reads_, file.key, result);
+        if (file) return NewStoredRandomAccessFile(reads_, file.key, IsBlob(path), result);
         RETURN_IF_FAILED(target()->NewRandomAccessFile(path, options, result, debug));
         *result = WithoutAsyncReads(std::move(*result));
         return IOStatus::OK();
@@ -214,6 +219,13 @@ public:
         RETURN_IF_FAILED(directories_.Find(path, &prefix));
         if (prefix.empty()) RETURN_IF_FAILED(directories_.Find(DirOf(path), &prefix));
         return prefix.empty() ? target()->GetFreeSpace(path, io, bytes, debug) : store_->FreeBytes(bytes);
+    }
+
+    // Left at 0, compaction reads one block at a time and counts on a page cache that stored files lack.
+    FileOptions OptimizeForCompactionTableRead(const FileOptions &options, const ImmutableDBOptions &db) const override {
+        FileOptions optimized = target()->OptimizeForCompactionTableRead(options, db);
+        if (optimized.compaction_readahead_size == 0) optimized.compaction_readahead_size = kCompactionReadBytes;
+        return optimized;
     }
 
 #ifdef BEDPLATE_ROCKSDB_HAS_CONTRACTS

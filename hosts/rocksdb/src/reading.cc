@@ -6,6 +6,10 @@
 namespace bedplate {
 namespace {
 
+// Iterators read ahead in an SST by themselves, and more on top of that is mostly wasted. So only reads
+// as long as a compaction's get the store's read-ahead, and the others take the call that has none.
+constexpr size_t kStreamReadBytes = 1 << 20;
+
 IOStatus ReadAt(const bpl_file *file, uint64_t offset, size_t len, Slice *result, char *scratch) {
     size_t got;
     bpl_status status = bpl_file_read(file, offset, scratch, len, &got);
@@ -38,12 +42,17 @@ private:
 // Prefetch stays unsupported, which makes RocksDB use read-ahead buffers of its own.
 class StoredRandomAccessFile : public FSRandomAccessFile {
 public:
-    StoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, FileHandle file)
-        : reads_(std::move(reads)), file_(std::move(file)) {}
+    StoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, FileHandle file, bool is_blob)
+        : reads_(std::move(reads)), file_(std::move(file)), is_blob_(is_blob) {}
 
     IOStatus Read(uint64_t offset, size_t len, const IOOptions &, Slice *result, char *scratch,
                   IODebugContext *) const override {
-        return scratch ? ReadAt(file_.get(), offset, len, result, scratch) : Lend(offset, len, result);
+        if (!scratch) return Lend(offset, len, result);
+        if (is_blob_ || len >= kStreamReadBytes) return ReadAt(file_.get(), offset, len, result, scratch);
+        bpl_file_range range = {file_.get(), offset, scratch, len, 0, BPL_OK};
+        bpl_status status = bpl_file_read_many(&range, 1);
+        *result = Slice(scratch, range.got);
+        return Check(status);
     }
 
     IOStatus MultiRead(FSReadRequest *requests, size_t count, const IOOptions &options, IODebugContext *) override {
@@ -89,6 +98,7 @@ private:
 
     const std::shared_ptr<AsyncReads> reads_;
     const FileHandle file_;
+    const bool is_blob_;
     mutable std::once_flag loading_;
     mutable std::unique_ptr<char[]> image_;
     mutable IOStatus loaded_;
@@ -118,11 +128,11 @@ IOStatus NewStoredSequentialFile(std::shared_ptr<Store> store, const std::string
     return IOStatus::OK();
 }
 
-IOStatus NewStoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, const std::string &key,
+IOStatus NewStoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, const std::string &key, bool is_blob,
                                    std::unique_ptr<FSRandomAccessFile> *result) {
     FileHandle file;
     RETURN_IF_FAILED(reads->store().OpenFile(key, &file));
-    *result = std::make_unique<StoredRandomAccessFile>(std::move(reads), std::move(file));
+    *result = std::make_unique<StoredRandomAccessFile>(std::move(reads), std::move(file), is_blob);
     return IOStatus::OK();
 }
 

@@ -7,7 +7,7 @@ namespace bedplate {
 
 IOStatus NewStoredSequentialFile(std::shared_ptr<Store> store, const std::string &key,
                                  std::unique_ptr<FSSequentialFile> *result);
-IOStatus NewStoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, const std::string &key,
+IOStatus NewStoredRandomAccessFile(std::shared_ptr<AsyncReads> reads, const std::string &key, bool is_blob,
                                    std::unique_ptr<FSRandomAccessFile> *result);
 
 // Has a native file answer ReadAsync at once. So it works where the native file system has no

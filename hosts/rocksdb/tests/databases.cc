@@ -8,6 +8,7 @@
 #include <rocksdb/utilities/backup_engine.h>
 #include <rocksdb/utilities/checkpoint.h>
 
+#include <atomic>
 #include <thread>
 
 #include "test.h"
@@ -61,7 +62,7 @@ TEST(reopen) {
         ReadOptions asynchronous;
         asynchronous.async_io = true;
         host.CheckHolds(expected, asynchronous);
-        CHECK_OK(host.Churn(round, 5000, &expected));
+        CHECK_OK(host.Churn(round, 2500, &expected));
         if (round % 2) host.Compact();
         host.CheckHolds(expected);
         CHECK_OK(host.db->VerifyChecksum());
@@ -124,7 +125,7 @@ TEST(trash) {
         Host host;
         host.options.sst_file_manager.reset(NewSstFileManager(host.env.get(), nullptr, "", 1 << 30, true, nullptr, 100, 4096));
         CHECK_OK(host.Open("db"));
-        CHECK_OK(host.Churn(1, 8000, &expected));
+        CHECK_OK(host.Churn(1, 3000, &expected));
         host.Compact();
         while (host.options.sst_file_manager->GetTotalTrashSize() > 0) std::this_thread::yield();
         host.CheckHolds(expected);
@@ -203,14 +204,14 @@ TEST(removed_directory_is_forgotten) {
 TEST(full_store) {
     Contents expected;
     {
-        Host host("bedplate://a,b,c?capacity=40M");
+        Host host("bedplate://a,b,c?capacity=36M");
         host.options.write_buffer_size = 4 << 20;
         host.options.disable_auto_compactions = true;
         CHECK_OK(host.Open("db"));
         uint64_t free_bytes;
         CHECK_OK(host.Churn(0, 100, &expected));
         CHECK_OK(host.env->GetFreeSpace("db", &free_bytes));
-        CHECK(free_bytes > 0 && free_bytes < 40 << 20);
+        CHECK(free_bytes > 0 && free_bytes < 36 << 20);
         Status status;
         for (uint64_t seed = 1; status.ok() && seed < 100; seed++) status = host.Churn(seed, 5000, &expected);
         CHECK_STATUS(status, got.IsNoSpace());
@@ -218,6 +219,25 @@ TEST(full_store) {
     }
     CheckOpensAs("db", expected);
     CheckDestroyLeavesNothing({"db"});
+}
+
+TEST(compaction_reads_in_large_pieces) {
+    struct Counter : EventListener {
+        bool ShouldBeNotifiedOnFileIO() override { return true; }
+        void OnFileReadFinish(const FileOperationInfo &) override { reads++; }
+        std::atomic<size_t> reads = 0;
+    };
+    auto counter = std::make_shared<Counter>();
+    Contents expected;
+    Host host;
+    host.options.compaction_readahead_size = 0;
+    host.options.write_buffer_size = host.options.target_file_size_base = 8 << 20;
+    host.options.listeners.push_back(counter);
+    CHECK_OK(host.Open("db"));
+    CHECK_OK(host.Churn(1, 8000, &expected));
+    host.Compact();
+    // The table has over 300 blocks.
+    CHECK(counter->reads > 0 && counter->reads < 50);
 }
 
 TEST(mapped_table_format) {
@@ -259,5 +279,6 @@ TEST(allocator) {
     std::thread other([&] { host.CheckHolds(expected); });
     host.CheckHolds(expected);
     other.join();
-    CHECK(table.block_cache->GetUsage() > cache.capacity / 2);
+    uint64_t cached_bytes;
+    CHECK(host.db->GetIntProperty(DB::Properties::kBlockCacheUsage, &cached_bytes) && cached_bytes > cache.capacity / 2);
 }

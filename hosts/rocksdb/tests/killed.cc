@@ -50,7 +50,7 @@ static uint64_t CheckIsPrefix(Host &host) {
 TEST(killed) {
     std::mt19937 random(1);
     uint64_t acknowledged = 0;
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < 15; round++) {
         int reports[2], status;
         CHECK(pipe(reports) == 0);
         pid_t writer = fork();

@@ -125,7 +125,7 @@ pub struct bpl_file_range {
 const_assert_eq!(size_of::<bpl_file_range>(), 48);
 
 /// Does `count` reads at once, each as `bpl_file_read` would, of any files of one store. Each range
-/// gets its own status, and the call returns the first that is not `BPL_OK`.
+/// gets its own status, and the call returns the first that is not `BPL_OK`. Nothing is read ahead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_file_read_many(
     ranges: *mut bpl_file_range,
