@@ -55,7 +55,7 @@ void AsyncReads::Lane::Collect(size_t least) {
     for (auto [tag, read] : std::exchange(reads, {})) read->request.status = status;
 }
 
-bool AsyncReads::Submit(const bpl_file *file, const FSReadRequest &request, const ReadCallback &callback,
+bool AsyncReads::Submit(bpl_file *file, const FSReadRequest &request, const ReadCallback &callback,
                         void *argument, void **handle, IOHandleDeleter *deleter) {
     Lane &lane = lanes_[ThreadNumber() % lanes_.size()];
     std::lock_guard lock(lane.mutex);

@@ -25,7 +25,7 @@ public:
     const Store &store() const { return *store_; }
 
     // False where the queue is full or cannot be had: the caller then reads for itself.
-    bool Submit(const bpl_file *file, const FSReadRequest &request, const ReadCallback &callback, void *argument,
+    bool Submit(bpl_file *file, const FSReadRequest &request, const ReadCallback &callback, void *argument,
                 void **handle, IOHandleDeleter *deleter);
 
     // Both wait until the reads have ended, and call each one's callback unless that has been done.

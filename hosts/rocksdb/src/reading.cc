@@ -10,7 +10,7 @@ namespace {
 // as long as a compaction's get the store's read-ahead, and the others take the call that has none.
 constexpr size_t kStreamReadBytes = 1 << 20;
 
-IOStatus ReadAt(const bpl_file *file, uint64_t offset, size_t len, Slice *result, char *scratch) {
+IOStatus ReadAt(bpl_file *file, uint64_t offset, size_t len, Slice *result, char *scratch) {
     size_t got;
     bpl_status status = bpl_file_read(file, offset, scratch, len, &got);
     *result = Slice(scratch, got);
