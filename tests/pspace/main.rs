@@ -1,5 +1,5 @@
 //! PSpaces against plain maps, on simulated disks that lose power, fill up and fail.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::print_stdout)]
 
 mod bank;
 mod fixture;

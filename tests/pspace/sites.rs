@@ -30,7 +30,7 @@ fn an_exported_oid_is_never_handed_out_again() {
 fn a_remote_creation_comes_with_its_mapping_and_frontier() {
     let ((_, sender), (disk, receiver)) = (Db::fresh(), Db::fresh());
     let (there, here) = (sender.pspace("p"), receiver.pspace("p"));
-    let sent = (0..5).map(|_| create(&there, b"x").unwrap()).last().unwrap();
+    let sent = [b"x"; 5].map(|bytes| create(&there, bytes).unwrap())[4];
 
     let mut txn = here.begin(None).unwrap();
     let table = [txn.map_space(there.export(sent).unwrap()).unwrap()];
