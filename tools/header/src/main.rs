@@ -23,7 +23,7 @@ fn generate() -> Result<String, Box<dyn Error>> {
 
 /// Rust takes a handle that threads share by `&`, which cbindgen calls `const`. To C, the calls change it.
 fn unconst_handles(header: String) -> String {
-    let handles = ["bpl_pool", "bpl_store", "bpl_partition", "bpl_pspace", "bpl_file"];
+    let handles = ["bpl_pool", "bpl_store", "bpl_partition", "bpl_pspace", "bpl_file", "bpl_sut"];
     let header = handles.iter().fold(header, |header, handle| {
         header.replace(&format!("const struct {handle} *"), &format!("struct {handle} *"))
     });
