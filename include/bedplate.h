@@ -2096,7 +2096,7 @@ void bpl_sut_close(struct bpl_sut *sut);
  * a store. Valid until the handle is closed.
  */
 BPL_CHECKED
-bpl_status bpl_sut_root_record(const struct bpl_sut *sut, struct bpl_slice *out);
+bpl_status bpl_sut_root_record(struct bpl_sut *sut, struct bpl_slice *out);
 
 /**
  * Makes every finished write, the table as it is at the call, and `record` durable in one step. Then
@@ -2106,7 +2106,7 @@ bpl_status bpl_sut_root_record(const struct bpl_sut *sut, struct bpl_slice *out)
  * `BPL_IN_DOUBT` the next open finds this checkpoint or the last.
  */
 BPL_CHECKED
-bpl_status bpl_sut_checkpoint(const struct bpl_sut *sut, const void *record, size_t len);
+bpl_status bpl_sut_checkpoint(struct bpl_sut *sut, const void *record, size_t len);
 
 /**
  * Writes to a segment that is reserved, at a multiple of `BPL_SUT_BLOCK_BYTES`, and fills the last
@@ -2117,7 +2117,7 @@ bpl_status bpl_sut_checkpoint(const struct bpl_sut *sut, const void *record, siz
  * A crash may tear a write at any 512 bytes, so never rewrite a block that you still need.
  */
 BPL_CHECKED
-bpl_status bpl_sut_write(const struct bpl_sut *sut,
+bpl_status bpl_sut_write(struct bpl_sut *sut,
                          bpl_segment segment,
                          uint32_t offset,
                          const void *data,
@@ -2128,14 +2128,14 @@ bpl_status bpl_sut_write(const struct bpl_sut *sut,
  * Makes every finished write stable, and the contents of every adopted segment.
  */
 BPL_CHECKED
-bpl_status bpl_sut_sync(const struct bpl_sut *sut);
+bpl_status bpl_sut_sync(struct bpl_sut *sut);
 
 /**
  * Reads any range of a segment into any memory, unchecked. What this allocation has not written reads
  * as zeros or as older bytes. `BPL_INVALID` past the segment's end. After a failure `into` is undefined.
  */
 BPL_CHECKED
-bpl_status bpl_sut_read(const struct bpl_sut *sut,
+bpl_status bpl_sut_read(struct bpl_sut *sut,
                         bpl_segment segment,
                         uint32_t offset,
                         void *into,
@@ -2158,7 +2158,7 @@ uint32_t bpl_sut_checksum(bpl_segment segment,
  * `BPL_NO_SPACE` if the capacity or the drives are full. That does not stop later calls.
  */
 BPL_CHECKED
-bpl_status bpl_sut_allocate(const struct bpl_sut *sut,
+bpl_status bpl_sut_allocate(struct bpl_sut *sut,
                             const struct bpl_sut_request *request,
                             struct bpl_segment_info *out);
 
@@ -2167,13 +2167,13 @@ bpl_status bpl_sut_allocate(const struct bpl_sut *sut,
  * last only as long as the handle. `BPL_INVALID` if the segment is free.
  */
 BPL_CHECKED
-bpl_status bpl_sut_reserve(const struct bpl_sut *sut, bpl_segment segment);
+bpl_status bpl_sut_reserve(struct bpl_sut *sut, bpl_segment segment);
 
 /**
  * Drops one reservation. `BPL_INVALID` if there is none.
  */
 BPL_CHECKED
-bpl_status bpl_sut_release(const struct bpl_sut *sut, bpl_segment segment);
+bpl_status bpl_sut_release(struct bpl_sut *sut, bpl_segment segment);
 
 /**
  * For recovery: reserves a segment whether or not the table has it free, and records the incarnation
@@ -2181,7 +2181,7 @@ bpl_status bpl_sut_release(const struct bpl_sut *sut, bpl_segment segment);
  * `BPL_CORRUPT` if there is no such segment.
  */
 BPL_CHECKED
-bpl_status bpl_sut_adopt(const struct bpl_sut *sut,
+bpl_status bpl_sut_adopt(struct bpl_sut *sut,
                          bpl_segment segment,
                          uint32_t stream,
                          uint64_t incarnation);
@@ -2191,20 +2191,20 @@ bpl_status bpl_sut_adopt(const struct bpl_sut *sut,
  * free, or its total would leave the range from 0 to the segment size.
  */
 BPL_CHECKED
-bpl_status bpl_sut_adjust(const struct bpl_sut *sut, const struct bpl_sut_change *changes, size_t count);
+bpl_status bpl_sut_adjust(struct bpl_sut *sut, const struct bpl_sut_change *changes, size_t count);
 
 /**
  * What the table says about a segment. `BPL_INVALID` if there is no such segment.
  */
 BPL_CHECKED
-bpl_status bpl_sut_info(const struct bpl_sut *sut, bpl_segment segment, struct bpl_segment_info *out);
+bpl_status bpl_sut_info(struct bpl_sut *sut, bpl_segment segment, struct bpl_segment_info *out);
 
 /**
  * Lists segments with live bytes in order, from `first` on: 0 for all of both tiers, and then one
  * more than the last that was listed. `*count` is less than `capacity` only at the end.
  */
 BPL_CHECKED
-bpl_status bpl_sut_list(const struct bpl_sut *sut,
+bpl_status bpl_sut_list(struct bpl_sut *sut,
                         bpl_segment first,
                         struct bpl_segment_info *into,
                         size_t capacity,
@@ -2215,7 +2215,7 @@ bpl_status bpl_sut_list(const struct bpl_sut *sut,
  * depends on `capacity`, not on the table's size. Past 5,440 segments, cost-benefit is approximate.
  */
 BPL_CHECKED
-bpl_status bpl_sut_victims(const struct bpl_sut *sut,
+bpl_status bpl_sut_victims(struct bpl_sut *sut,
                            uint32_t tier,
                            uint32_t policy,
                            struct bpl_segment_info *into,
@@ -2227,20 +2227,20 @@ bpl_status bpl_sut_victims(const struct bpl_sut *sut,
  * holes, only those after the last segment in use go back.
  */
 BPL_CHECKED
-bpl_status bpl_sut_trim(const struct bpl_sut *sut, uint32_t tier, uint32_t keep_free);
+bpl_status bpl_sut_trim(struct bpl_sut *sut, uint32_t tier, uint32_t keep_free);
 
 /**
  * Makes sure that `count` free hot segments have been written before, for `prefer_written`. Call it
  * when idle. `BPL_NO_SPACE` if there is room only for fewer, which are still made ready.
  */
 BPL_CHECKED
-bpl_status bpl_sut_zero_ahead(const struct bpl_sut *sut, uint32_t count);
+bpl_status bpl_sut_zero_ahead(struct bpl_sut *sut, uint32_t count);
 
 /**
  * Fills `out`, whose `size` must be set.
  */
 BPL_CHECKED
-bpl_status bpl_sut_get_stats(const struct bpl_sut *sut, uint32_t tier, struct bpl_sut_stats *out);
+bpl_status bpl_sut_get_stats(struct bpl_sut *sut, uint32_t tier, struct bpl_sut_stats *out);
 
 #ifdef __cplusplus
 }  // extern "C"
