@@ -201,15 +201,28 @@ static int on_device_characteristics(sqlite3_file *base) {
     return SQLITE_IOCAP_POWERSAFE_OVERWRITE;
 }
 
-/* No WAL is ever opened. That this exists is what lets `PRAGMA journal_mode=WAL` answer "wal". */
+/* No WAL is ever opened. That these exist is what lets `PRAGMA journal_mode=WAL` answer "wal". */
 static int on_shm_map(sqlite3_file *base, int region, int bytes, int may_extend, void volatile **out) {
     (void)base, (void)region, (void)bytes, (void)may_extend, (void)out;
     return SQLITE_IOERR_SHMMAP;
 }
 
+static int on_shm_lock(sqlite3_file *base, int first, int count, int flags) {
+    (void)base, (void)first, (void)count, (void)flags;
+    return SQLITE_IOERR_SHMLOCK;
+}
+
+static void on_shm_barrier(sqlite3_file *base) { (void)base; }
+
+static int on_shm_unmap(sqlite3_file *base, int should_delete) {
+    (void)base, (void)should_delete;
+    return SQLITE_OK;
+}
+
 static const sqlite3_io_methods methods = {
     2, on_close, on_read, on_write, on_truncate, on_sync, on_file_size, on_lock, on_unlock, on_check_reserved_lock,
-    on_file_control, on_sector_size, on_device_characteristics, on_shm_map, NULL, NULL, NULL, NULL, NULL};
+    on_file_control, on_sector_size, on_device_characteristics, on_shm_map, on_shm_lock, on_shm_barrier, on_shm_unmap,
+    NULL, NULL};
 
 int database_open(const char *path, sqlite3_file *base, int flags, int *out_flags) {
     database_file *file = (database_file *)base;

@@ -3,7 +3,7 @@
 
 static void spellings_agree(void) {
     static const char *const uris[] = {"file:db?vfs=bedplate&store=b,a", "file:db?vfs=bedplate&store=./a/,link//",
-                                       URI("db") "&mode=ro", URI("db") "&immutable=1", URI("db") "&cache=shared"};
+                                       URI("./db"), URI("db") "&mode=ro", URI("db") "&immutable=1", URI("db") "&cache=shared"};
     sqlite3 *db = open_db(URI("db"));
     RUN(db, "CREATE TABLE t AS SELECT 'first' AS k");
     CHECK(symlink("b", "link") == 0);

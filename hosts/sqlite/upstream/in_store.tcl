@@ -30,9 +30,10 @@ proc make_default {} {
   loader close
 }
 
-# ATTACH has no such help, so the name that both use is the bare one.
+# A store does not take names for paths, so each file's spellings become one.
 proc name_in_store {path} {
-  regsub {^\./} [string map [list [pwd]/ {}] $path] {}
+  if {[string first / $path] < 0 || [string match file:* $path]} { return $path }
+  string map [list [pwd]/ {}] [real_file normalize $path]
 }
 
 proc ask_store {name script} {
