@@ -64,7 +64,8 @@ int address_make_path(sqlite3_vfs *native, const char *filename, int capacity, c
     while (strncmp(filename, "./", 2) == 0 && filename[2] != '/') filename += 2;
     int len = snprintf(path, (size_t)capacity, SCHEME "%s//%s", dir, filename);
     int excess = len + (int)strlen(SUPER_JOURNAL_SUFFIX) + 1 - capacity;
-    if (excess > 0) return fail(SQLITE_CANTOPEN, "the store's path and the database's name are %d bytes too long", excess);
+    if (excess > 0)
+        return fail(SQLITE_CANTOPEN, "the store's path and the database's name are %d bytes too long", excess);
     return code;
 }
 

@@ -11,7 +11,8 @@ static __thread struct {
 } super;
 
 static int refuse_to_span(void) {
-    return fail(SQLITE_PERM, "the commit would not be atomic: its databases, and the main one, are not all in one store");
+    return fail(SQLITE_PERM,
+                "the commit would not be atomic: its databases, and the main one, are not all in one store");
 }
 
 int commit_pause(database_file *file) {

@@ -232,7 +232,8 @@ int database_open(const char *path, sqlite3_file *base, int flags, int *out_flag
         return fail(SQLITE_CANTOPEN, "nolock cannot be used: locks are what begin and end transactions");
     int code = address_parse(path, &place);
     if (code != SQLITE_OK) return code;
-    if (place.is_store_read_only) flags = (flags & ~(SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) | SQLITE_OPEN_READONLY;
+    if (place.is_store_read_only)
+        flags = (flags & ~(SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) | SQLITE_OPEN_READONLY;
     code = registry_open(&place, (flags & SQLITE_OPEN_CREATE) != 0, &file->database);
     free(place.dirs);
     if (code != SQLITE_OK) return code;

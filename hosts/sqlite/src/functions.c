@@ -65,8 +65,9 @@ int functions_add(sqlite3 *db) {
         const char *name;
         int argument_count;
         void (*call)(sqlite3_context *, int, sqlite3_value **);
-    } functions[] = {
-        {"bedplate_databases", 0, list_databases}, {"bedplate_drop", 1, drop_database}, {"bedplate_error", 0, show_error}};
+    } functions[] = {{"bedplate_databases", 0, list_databases},
+                     {"bedplate_drop", 1, drop_database},
+                     {"bedplate_error", 0, show_error}};
     for (size_t at = 0; at < sizeof functions / sizeof *functions; at++) {
         /* Direct only: a trigger or view in someone else's database must not reach the rest of the store. */
         int code = sqlite3_create_function(db, functions[at].name, functions[at].argument_count,

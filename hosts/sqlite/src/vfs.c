@@ -50,7 +50,9 @@ static void (*on_dl_sym(sqlite3_vfs *vfs, void *library, const char *symbol))(vo
     return (void)vfs, native->xDlSym(native, library, symbol);
 }
 static void on_dl_close(sqlite3_vfs *vfs, void *library) { (void)vfs, native->xDlClose(native, library); }
-static int on_randomness(sqlite3_vfs *vfs, int len, char *out) { return (void)vfs, native->xRandomness(native, len, out); }
+static int on_randomness(sqlite3_vfs *vfs, int len, char *out) {
+    return (void)vfs, native->xRandomness(native, len, out);
+}
 static int on_sleep(sqlite3_vfs *vfs, int microseconds) { return (void)vfs, native->xSleep(native, microseconds); }
 static int on_time(sqlite3_vfs *vfs, double *day) { return (void)vfs, native->xCurrentTime(native, day); }
 static int on_last_error(sqlite3_vfs *vfs, int len, char *text) {
