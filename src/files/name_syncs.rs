@@ -1,9 +1,9 @@
 //! Syncs of directories that many writers share.
 //!
 //! The kernel reports a failure to one caller, though the names that it lost may be anyone's. So a
-//! failure dooms every writer that had begun before it, and later ones start afresh.
+//! failure dooms every writer of a striped file, until the store is reopened.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::RwLock;
@@ -16,31 +16,27 @@ use crate::error::ensure;
 pub struct NameSyncs {
     /// Shared by each sync until its outcome is counted.
     running: RwLock<()>,
-    failures: AtomicU64,
+    has_failed: AtomicBool,
 }
 
 impl NameSyncs {
-    pub fn failures(&self) -> u64 {
-        self.failures.load(Relaxed)
+    pub fn check(&self) -> Result<()> {
+        let has_failed = self.has_failed.load(Relaxed);
+        ensure!(!has_failed, Io, "an earlier sync of a directory failed: reopen the store");
+        Ok(())
     }
 
-    /// Makes durable what has changed in these directories since there were `known_failures`.
-    pub fn sync(
-        &self,
-        drives: &Drives,
-        changed: impl Iterator<Item = DriveId>,
-        known_failures: u64,
-    ) -> Result<()> {
+    /// Makes durable what has changed in these directories.
+    pub fn sync(&self, drives: &Drives, changed: impl Iterator<Item = DriveId>) -> Result<()> {
         let mut batch = drives.io().batch();
         for drive in changed {
             batch.sync_directory(drives.directory(drive)?);
         }
         let running = self.running.read();
-        batch.run().inspect_err(|_| _ = self.failures.fetch_add(1, Relaxed))?;
+        batch.run().inspect_err(|_| self.has_failed.store(true, Relaxed))?;
         drop(running);
         // One that overlapped this may have been given its failure.
         let _alone = self.running.write();
-        ensure!(self.failures() == known_failures, Io, "an earlier sync of a directory failed");
-        Ok(())
+        self.check()
     }
 }

@@ -137,12 +137,12 @@ impl Shared {
         self.remove_all_unneeded()?;
         if !self.sweep.is_done()
             || !self.holds.lock().is_settled()
-            || self.name_syncs.failures() > 0
+            || self.name_syncs.check().is_err()
         {
             return Ok(());
         }
         let all = Tier::ALL.into_iter().flat_map(|tier| self.drives().drive_ids(tier));
-        self.name_syncs.sync(self.drives(), all, 0)?;
+        self.name_syncs.sync(self.drives(), all)?;
         self.registry.mark_clean()
     }
 }

@@ -50,6 +50,7 @@ struct Shared {
     process: Process,
     read_alignment: OnceLock<usize>,
     buffered_reason: OnceLock<String>,
+    sync_failure: OnceLock<Error>,
 }
 
 impl Directory {
@@ -60,6 +61,7 @@ impl Directory {
             process,
             read_alignment: OnceLock::new(),
             buffered_reason: OnceLock::new(),
+            sync_failure: OnceLock::new(),
         }))
     }
 
@@ -137,7 +139,7 @@ impl Directory {
         self.call("list", "", |raw| raw.list(&mut visit))
     }
 
-    /// Makes every creation, removal and rename so far durable.
+    /// Makes every creation, removal and rename so far durable. A failure is `Io`, and is for good.
     pub fn sync(&self) -> Result<()> {
         Request::sync_directory(self).run().map(drop)
     }
@@ -159,6 +161,14 @@ impl Directory {
             )),
             Err(cause) => Err(self.failure("lock", "", &cause)),
         }
+    }
+
+    /// The kernel reports a failure once, though the names that it lost may be any caller's.
+    pub(super) fn note_sync(&self, outcome: io::Result<usize>) -> Result<()> {
+        if let Err(cause) = outcome {
+            self.0.sync_failure.get_or_init(|| error!(Io, "{}", self.failure("sync", "", &cause)));
+        }
+        self.0.sync_failure.get().cloned().map_or(Ok(()), Err)
     }
 
     pub(super) fn raw(&self) -> &dyn RawDirectory {

@@ -8,7 +8,7 @@
 //!    [`File::read_alignment`]. Every back end refuses anything else, buffered or not.
 //! 2. A transfer is whole or an error. Short transfers, `EINTR` and `EAGAIN` end in this layer.
 //! 3. When a blocking call returns, the kernel has finished with all of its memory.
-//! 4. Once a sync of a [`File`] has failed, every later sync of it fails.
+//! 4. Once a sync of a [`File`] or a [`Directory`] has failed, every later sync of it fails.
 //! 5. Nothing is durable until it is synced, a file's name included: that takes [`Directory::sync`].
 //!
 //! Every lock here is a leaf. The layer has no thread-local state.

@@ -224,10 +224,7 @@ impl<'a> Request<'a> {
             (Work::Sync { file, .. }, Err(cause)) => {
                 Err(file.note_failed_sync(&file.failure("sync", &cause)))
             }
-            (Work::SyncDirectory(_), Ok(_)) => Ok(0),
-            (Work::SyncDirectory(directory), Err(cause)) => {
-                Err(error!(Io, "{}", directory.failure("sync", "", &cause)))
-            }
+            (Work::SyncDirectory(directory), outcome) => directory.note_sync(outcome).map(|()| 0),
         })
     }
 }

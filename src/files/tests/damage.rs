@@ -102,12 +102,15 @@ fn a_stranger_with_a_constituents_name_is_left_alone() {
 }
 
 #[test]
-fn a_failed_sync_of_a_directory_dooms_every_writer_that_had_begun() {
+fn a_failed_sync_of_a_directory_dooms_every_writer_until_a_reopen() {
     let (rig, bytes) = (Setup::new(1).create(), pattern(1, 50 * KIB));
     let [mut first, mut second] = ["first", "second"].map(|key| rig.write(key, &bytes).unwrap());
     rig.disk.inject(Fault::SyncFailure, 1);
     assert!(first.finish().unwrap_err().to_string().contains("sync /hot0:"));
     assert_eq!(kind(second.finish()), Some(ErrorKind::Io));
+    assert_eq!(kind(rig.publish("third", &bytes)), Some(ErrorKind::Io));
+    drop((first, second));
+    let rig = rig.reopen();
     rig.publish("third", &bytes).unwrap();
     rig.assert_tidy();
 }

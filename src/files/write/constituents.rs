@@ -29,13 +29,12 @@ pub struct Constituents {
     claimed: [u64; 2],
     /// Each file that has been made, and its length.
     lengths: BTreeMap<DriveId, u64>,
-    /// How many had failed before its first file was made.
-    failed_name_syncs: u64,
     is_kept: bool,
 }
 
 impl Constituents {
     pub fn new(shared: Arc<Shared>, key: &[u8], options: FileOptions) -> Result<Self> {
+        shared.name_syncs.check()?;
         let part = |tier, unit_bytes| {
             let drive_count = shared.drives().drive_count(tier).max(1) as u64;
             Part { bytes: 0, unit_bytes, drive_count }
@@ -57,7 +56,6 @@ impl Constituents {
         };
         Ok(Self {
             name: layout.name(),
-            failed_name_syncs: shared.name_syncs.failures(),
             shared,
             layout,
             expected_bytes: options.expected_bytes,
@@ -185,11 +183,7 @@ impl Constituents {
             batch.sync(&file);
         }
         batch.run()?;
-        self.shared.name_syncs.sync(
-            drives,
-            self.lengths.keys().copied(),
-            self.failed_name_syncs,
-        )?;
+        self.shared.name_syncs.sync(drives, self.lengths.keys().copied())?;
         for tier in Tier::ALL {
             let needed = self.layout.footprint(tier);
             let claimed = std::mem::replace(&mut self.claimed[tier as usize], needed);

@@ -112,6 +112,14 @@ fn a_failed_sync_is_for_good_and_a_reopen_sees_what_the_disk_has() {
 }
 
 #[test]
+fn a_failed_sync_of_a_directory_is_for_good() {
+    let (disk, rig, _file) = disk_with_file(1);
+    disk.inject(Fault::SyncFailure, 0);
+    assert_eq!([failure(rig.drives[0].sync()), failure(rig.drives[0].sync())], [ErrorKind::Io; 2]);
+    rig.drives[1].sync().unwrap();
+}
+
+#[test]
 fn a_refused_direct_write_makes_only_its_directory_buffered() {
     let (disk, rig, file) = disk_with_file(1);
     disk.refuse_direct_writes();
