@@ -19,9 +19,9 @@
 //! 5. No byte is handed out before its block has matched its checksum.
 //! 6. Background work writes only the system partition, so a host's writer never meets it.
 //!
-//! Lock order: a partition's writer, the lease, the system partition's writer, the census,
-//! `unlinking`, the table of holds, then the store's own locks. A file's read-ahead comes before
-//! the list of streams, and both before the table of holds.
+//! Lock order: a partition's writer, the lease, the system partition's writer, `hurrying`, the
+//! census, `unlinking`, the table of holds, then the store's own locks. A file's read-ahead comes
+//! before the list of streams, and both before the table of holds.
 
 mod catalog;
 mod layout;

@@ -54,7 +54,7 @@ impl Files {
         let shared = Arc::new(Shared {
             holds: Mutex::default(),
             unlinking: Mutex::new(()),
-            sweep: Sweep::new(&summary),
+            sweep: Sweep::new(&summary, services.drives()),
             name_syncs: NameSyncs::default(),
             footprint: summary.footprint.map(AtomicU64::new),
             is_closed: AtomicBool::new(services.drives().is_read_only()),
@@ -161,10 +161,10 @@ impl Chore for Shared {
     }
 
     fn make_room(&self) -> Result<()> {
-        let mut census = Ok(true);
+        let (listing, mut census) = (self.remove_all_unregistered(), Ok(true));
         while matches!(census, Ok(true)) {
             census = self.census_step();
         }
-        self.unlink_retired(Effort::All).and(census).map(drop)
+        self.unlink_retired(Effort::All).and(census).and(listing)
     }
 }

@@ -1,9 +1,10 @@
 //! After a crash: finds the generations from before this open that no key names.
 //!
-//! A census compares the registry with every partition's catalog. Then each drive is listed, for
-//! files whose writer never registered them.
+//! Each drive is listed, for files whose writer never registered them: the ledger knows nothing of
+//! those. Then a census compares the registry with every partition's catalog.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
@@ -13,7 +14,7 @@ use super::layout::generation_in;
 use super::registry::Summary;
 use super::service::Shared;
 use crate::Result;
-use crate::drives::{DriveId, Tier};
+use crate::drives::{DriveId, Drives, Tier};
 use crate::store::{Charge, View};
 
 /// How many keys one step of the census reads.
@@ -23,8 +24,10 @@ pub struct Sweep {
     /// Generations from here on belong to this open.
     horizon: u64,
     census: Mutex<Option<Census>>,
-    /// How many drives have been listed, until all have.
-    listed: Mutex<Option<usize>>,
+    /// How many drives have yet to be listed. Listing one twice, even at once, does no harm.
+    unlisted: AtomicUsize,
+    /// Held by a writer that lists them. The background commits as it lists, so none may wait for it.
+    hurrying: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -72,34 +75,38 @@ impl Round {
 }
 
 impl Sweep {
-    pub fn new(summary: &Summary) -> Self {
+    pub fn new(summary: &Summary, drives: &Drives) -> Self {
         let is_needed = summary.needs_sweep != 0;
         Self {
             horizon: summary.lease_end,
             census: Mutex::new(is_needed.then(Census::default)),
-            listed: Mutex::new(is_needed.then_some(0)),
+            unlisted: AtomicUsize::new(if is_needed { all_drives(drives).count() } else { 0 }),
+            hurrying: Mutex::new(()),
         }
     }
 
     pub fn is_done(&self) -> bool {
-        self.listed.lock().is_none()
+        self.unlisted.load(Relaxed) == 0 && self.census.lock().is_none()
     }
+}
+
+fn all_drives(drives: &Drives) -> impl Iterator<Item = DriveId> {
+    Tier::ALL.into_iter().flat_map(move |tier| drives.drive_ids(tier))
 }
 
 impl Shared {
     /// Does a piece of the sweep, if any is left. False once it is done.
     pub fn sweep_step(&self) -> Result<bool> {
-        if self.census_step()? {
-            return Ok(true);
-        }
-        let mut listed = self.sweep.listed.lock();
-        let Some(count) = *listed else { return Ok(false) };
-        let mut drives = Tier::ALL.into_iter().flat_map(|tier| self.drives().drive_ids(tier));
-        *listed = match drives.nth(count) {
-            Some(drive) => Some(count + usize::from(self.remove_unregistered(drive)?)),
-            None => None,
-        };
-        Ok(listed.is_some() && !self.is_closed.load(Relaxed))
+        // A listing cannot be put down, and lazy commits wait on this thread.
+        let has_more = self.list_a_drive(|| self.services.sync_if_due())? || self.census_step()?;
+        Ok(has_more && !self.is_closed.load(Relaxed))
+    }
+
+    /// Lists every drive that is left, now. It commits nothing.
+    pub fn remove_all_unregistered(&self) -> Result<()> {
+        let _hurrying = self.sweep.hurrying.lock();
+        while self.list_a_drive(|| Ok(()))? {}
+        Ok(())
     }
 
     /// Does a piece of the census, which commits nothing. False once it is done.
@@ -140,28 +147,33 @@ impl Shared {
         }))
     }
 
-    /// False if the store's close cut it short.
-    fn remove_unregistered(&self, drive: DriveId) -> Result<bool> {
+    /// Calls `between` at each name. False if no drive was left, or the store's close cut it short.
+    fn list_a_drive(&self, between: impl Fn() -> Result<()>) -> Result<bool> {
+        let place = self.sweep.unlisted.load(Relaxed).checked_sub(1);
+        let next = place.and_then(|place| all_drives(self.drives()).enumerate().nth(place));
+        let Some((place, drive)) = next else { return Ok(false) };
         let mut outcome = Ok(true);
         self.drives().directory(drive)?.list(|name| {
-            outcome = self.remove_if_unregistered(drive, name.to_str().unwrap_or_default());
+            let removed = self.remove_if_unregistered(drive, name.to_str().unwrap_or_default());
+            outcome = removed.and_then(|()| between()).map(|()| !self.is_closed.load(Relaxed));
             if matches!(outcome, Ok(true)) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
             }
         })?;
+        if matches!(outcome, Ok(true)) {
+            self.sweep.unlisted.fetch_min(place, Relaxed);
+        }
         outcome
     }
 
-    fn remove_if_unregistered(&self, drive: DriveId, name: &str) -> Result<bool> {
+    fn remove_if_unregistered(&self, drive: DriveId, name: &str) -> Result<()> {
         if let Some(generation) = generation_in(name).filter(|&it| it < self.sweep.horizon)
             && self.registry.layout(generation)?.is_none_or(|layout| layout.size() == 0)
         {
             self.unlink_if_there(drive, name)?;
         }
-        // A listing cannot be put down, and lazy commits wait on this thread.
-        self.services.sync_if_due()?;
-        Ok(!self.is_closed.load(Relaxed))
+        Ok(())
     }
 }

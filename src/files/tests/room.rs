@@ -38,6 +38,21 @@ fn deleting_makes_room_at_once_in_a_full_store_and_on_a_full_disk() {
 }
 
 #[test]
+fn what_an_unfinished_writer_left_at_a_crash_makes_way_for_new_files() {
+    for has_capacity in [true, false] {
+        let mut setup = Setup::new(3);
+        setup.store.capacity_bytes = has_capacity.then_some(ROOM_BYTES);
+        let rig = setup.create();
+        let _unfinished = rig.write("long", &pattern(1, 2500 * KIB)).unwrap();
+        let rig = setup.open(&rig.disk.snapshot());
+        assert_eq!(rig.generations_on_disk().len(), 1);
+        rig.disk.set_size_limit((!has_capacity).then_some(ROOM_BYTES));
+        let count = fill(&rig, "new");
+        assert_eq!(rig.generations_on_disk().len(), count);
+    }
+}
+
+#[test]
 fn objects_get_the_room_of_deleted_files() {
     let mut setup = Setup::new(2);
     setup.store.capacity_bytes = Some(ROOM_BYTES);
