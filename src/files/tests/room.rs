@@ -3,6 +3,7 @@
 use super::{KIB, Rig, Setup, kind, pattern, whole};
 use crate::ErrorKind;
 use crate::drives::Tier;
+use crate::io::Fault;
 use crate::store::Durability::Lazy;
 
 const ROOM_BYTES: u64 = 6 << 20;
@@ -50,6 +51,18 @@ fn what_an_unfinished_writer_left_at_a_crash_makes_way_for_new_files() {
         let count = fill(&rig, "new");
         assert_eq!(rig.generations_on_disk().len(), count);
     }
+}
+
+#[test]
+fn a_discarded_file_that_cannot_be_removed_keeps_its_room() {
+    let rig = Setup::new(1).create();
+    let mut writer = rig.write("file", &pattern(1, 100 * KIB)).unwrap();
+    writer.finish().unwrap();
+    rig.disk.inject(Fault::AnyError, 0);
+    drop(writer);
+    assert_eq!(rig.generations_on_disk().len(), 1);
+    assert_eq!(rig.files.footprint_bytes(Tier::Hot), 100 * KIB as u64);
+    rig.reopen().assert_tidy();
 }
 
 #[test]

@@ -211,7 +211,10 @@ impl Drop for Constituents {
         let shared = &self.shared;
         let unlinks = self.lengths.keys().map(|&drive| shared.unlink_if_there(drive, &self.name));
         let is_removed = unlinks.fold(Ok(()), Result::and).is_ok();
-        Tier::ALL.into_iter().for_each(|tier| shared.release(tier, self.claimed[tier as usize]));
+        // Files that stay keep their room, until the next open's sweep.
+        for tier in Tier::ALL.into_iter().filter(|_| is_removed) {
+            shared.release(tier, self.claimed[tier as usize]);
+        }
         shared.holds.lock().discard(&self.layout, is_removed);
     }
 }
