@@ -138,9 +138,12 @@ static void measure_placement(uint64_t warming, uint64_t reads) {
     open_store("slow");
     load();
     read_objects(warming, 0, NULL);
+    uint64_t promoted_bytes = tier_stats().promoted_bytes;
     bench_timer timer = bench_start();
     note_shares("", read_objects(reads, 0, NULL));
     bench_stop(&timer);
+    promoted_bytes = tier_stats().promoted_bytes - promoted_bytes;
+    bench_note("promoted_percent", 100.0 * (double)promoted_bytes / (double)(reads * object_bytes));
     read_objects(count, 1, NULL);
     note_shares("_after_scan", read_objects(reads / 2, 0, NULL));
     shuffle();
@@ -173,7 +176,7 @@ static void measure_reads(uint64_t warming, uint64_t reads) {
     open_store("drive0");
     read_objects(2 * memory_bytes() / object_bytes, 0, NULL);
     bench_timer timer = bench_start();
-    read_objects(reads, 0, &latencies);
+    bench_note("cold_percent", read_objects(reads, 0, &latencies).ours);
     bench_stop(&timer);
     close_store();
     bench_report(timer, reads, 0, &latencies);

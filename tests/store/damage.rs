@@ -13,9 +13,13 @@ fn value(seid: Seid) -> Value {
 
 /// Flips a bit in each copy on disk of an object, and returns how many there were.
 pub fn damage(disk: &SimulatedDisk, value: Value) -> usize {
+    damage_in(disk, "/drive0", value)
+}
+
+pub fn damage_in(disk: &SimulatedDisk, directory: &str, value: Value) -> usize {
     let mut copies = 0;
-    for name in disk.file_names("/drive0") {
-        let path = format!("/drive0/{name}");
+    for name in disk.file_names(directory) {
+        let path = format!("{directory}/{name}");
         let (bytes, wanted) = (disk.file_bytes(&path).unwrap(), value.bytes());
         for offset in (0..bytes.len())
             .filter(|&at| bytes[at] == wanted[0] && bytes[at..].starts_with(&wanted))

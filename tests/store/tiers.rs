@@ -11,7 +11,7 @@ use bedplate::store::{
 use bedplate::{Error, ErrorKind};
 use fastrand::Rng;
 
-use crate::damage::damage;
+use crate::damage::{damage, damage_in};
 use crate::fixture::{SEGMENT_BYTES, Simple, Value, add_cold_tier, assert_sound, options};
 
 const BUCKET: Seid = 16;
@@ -253,6 +253,38 @@ fn a_hot_copy_that_is_damaged_or_unreadable_gives_way_to_its_shadow() {
     assert_eq!(errors.0.lock().unwrap().len(), 2);
     assert_eq!(db.view().get(db.space, 20).unwrap_err().kind(), ErrorKind::Corrupt);
     assert_eq!(db.store.check(|_| ()).unwrap().damaged, 1);
+}
+
+#[test]
+fn a_shadow_that_a_check_finds_damaged_is_written_again() {
+    let disk = SimulatedDisk::new(14);
+    let db = Simple::open(&disk, &tiered());
+    write(&db, 1..10);
+    db.partition.place(db.space, 1..10, Placement::Cold).unwrap();
+    db.partition.place(db.space, 1..10, Placement::Pinned).unwrap();
+    db.store.checkpoint().unwrap();
+    assert_eq!(damage_in(&disk, "/cold0", value(5)), 1);
+    assert!(db.store.check(|_| ()).unwrap().damage[0].object.is_none());
+    db.close();
+    let db = Simple::open(&disk, &tiered());
+    db.partition.place(db.space, 1..10, Placement::Cold).unwrap();
+    assert_eq!(read(&db, 1..10, true), 9);
+    assert_sound(&db.store);
+}
+
+#[test]
+fn a_store_shrinks_into_the_hot_capacity_that_comes_with_its_new_cold_tier() {
+    let disk = SimulatedDisk::new(15);
+    let db = Simple::open(&disk, &options(1));
+    let mut seids = Vec::from_iter(1..2 * END);
+    Rng::with_seed(15).shuffle(&mut seids);
+    seids.into_iter().for_each(|seid| write(&db, seid..seid + 1));
+    db.close();
+    let db = Simple::open(&disk, &tiered());
+    write(&db, 1..200);
+    settle(&db);
+    assert!(disk.allocated_bytes("/drive0") <= HOT_SEGMENTS * SEGMENT_BYTES);
+    assert_sound(&db.store);
 }
 
 #[test]

@@ -113,7 +113,13 @@ impl Check<'_> {
                 self.report.pieces += 1;
                 self.report.bytes += entry.len() as u64;
                 if read.verified(position).is_none() {
-                    let object = key.chunk_number().is_none().then(|| (key.space(), key.seid()));
+                    let is_shadow = page.shadow(key.0 as u8) == Some(entry);
+                    // Or demotion would give up the hot copy for it.
+                    if is_shadow && self.report.damage.len() < MAX_LISTED {
+                        self.engine.lock_with([id].into_iter())?.drop_shadow(key, entry);
+                    }
+                    let is_object = key.chunk_number().is_none() && !is_shadow;
+                    let object = is_object.then(|| (key.space(), key.seid()));
                     self.report.note(object, self.engine.damaged(key, entry));
                 }
             }

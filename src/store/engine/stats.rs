@@ -12,7 +12,7 @@ pub struct Stats {
     pub sequence: u64,
     /// The last commit that is durable.
     pub durable_sequence: u64,
-    /// Objects with their headers, the versions that views pin, and the index.
+    /// Objects with their headers, the versions that views pin, and the index, in both tiers.
     pub live_bytes: u64,
     /// The segments that hold them, garbage included.
     pub used_bytes: u64,

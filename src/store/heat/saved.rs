@@ -42,9 +42,14 @@ impl Heat {
             flags,
             padding: [0; 2],
         };
-        let ranges = self.pins.0.iter();
-        let ranges =
-            ranges.map(|(start, end)| record(start, (end.0 - start.0 - 1) as u32, 0, RANGE));
+        // A range may run on into the next Space, and a record's length cannot.
+        let ranges = self.pins.0.iter().flat_map(|(start, end)| {
+            (start.0 >> 32..=(end.0 - 1) >> 32).map(move |space| {
+                let first = start.0.max(space << 32);
+                let last = (end.0 - 1).min(first | u64::from(u32::MAX));
+                record(&Key(first), (last - first) as u32, 0, RANGE)
+            })
+        });
         let buckets = self.buckets.iter().map(|(key, warmth)| {
             let flags =
                 (u8::from(warmth.is_resident) * RESIDENT) | (u8::from(warmth.is_pinned) * PINNED);
@@ -72,5 +77,22 @@ impl Heat {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::StoreOptions;
+    use crate::store::limits::Limits;
+
+    #[test]
+    fn pins_that_join_across_spaces_come_back() {
+        let options = StoreOptions::default();
+        let new = || Heat::new(options.tiers, Limits::new(&options, 1 << 20));
+        let (mut heat, mut restored) = (new(), new());
+        heat.pins.set(Key(1 << 32 | 64)..Key(3 << 32 | 128), true);
+        restored.restore(&heat.save());
+        assert_eq!(restored.pins.0, heat.pins.0);
     }
 }

@@ -78,6 +78,19 @@ impl State {
         self.heat.iter().for_each(|heat| heat.lock().arrived(key, true));
     }
 
+    /// Gives up the shadow of the current entry, if that is `shadow`.
+    pub fn drop_shadow(&mut self, key: Key, shadow: Entry) {
+        let slot = key.0 as u8;
+        if self.leaf(key).is_some_and(|leaf| leaf.shadow(slot) == Some(shadow)) {
+            self.index.edit(PageId::leaf_of(key), |leaf| {
+                leaf.take_shadow(slot);
+                // So that the next image has the slot.
+                leaf.replace(slot, leaf.current(slot));
+            });
+            self.usage.remove(shadow);
+        }
+    }
+
     /// Makes the shadow of the current entry, if that is `hot`, its only copy. False if it has none.
     pub fn drop_hot_copy(&mut self, key: Key, hot: Entry) -> bool {
         let slot = key.0 as u8;
