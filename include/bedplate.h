@@ -631,7 +631,7 @@ typedef struct bpl_store_options {
      */
     uint64_t bucket_seids;
     /**
-     * Demotion starts when live objects fill this much of the room that the hot tier has for them:
+     * Demotion starts when live objects fill this much of the hot capacity that files leave:
      * 10 to 95. Default 85.
      */
     uint32_t hot_percent;

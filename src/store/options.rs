@@ -30,7 +30,7 @@ pub trait Listener: Send + Sync {
 pub struct TierOptions {
     /// The Seids in a bucket: a power of two up to 256.
     pub bucket_seids: u64,
-    /// Demotion starts when live objects fill this much of the room that the hot tier has for them.
+    /// Demotion starts when live objects fill this much of the hot capacity that files leave.
     pub hot_percent: u64,
     /// A larger object goes straight to the cold tier. 64 KiB or more.
     pub write_through_bytes: u64,

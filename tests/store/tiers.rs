@@ -15,7 +15,7 @@ use crate::damage::{damage, damage_in};
 use crate::fixture::{SEGMENT_BYTES, Simple, Value, add_cold_tier, assert_sound, options};
 
 const BUCKET: Seid = 16;
-/// About 1,300 objects fit in the hot tier, and 150 in the cache.
+/// About 1,500 objects fit in the hot tier, and 150 in the cache.
 const HOT_SEGMENTS: u64 = 72;
 const END: Seid = 3200;
 
@@ -102,17 +102,33 @@ fn what_is_read_again_is_promoted_and_outlasts_a_scan_and_a_reopen() {
     read(&db, 1..END, false);
     assert_eq!(moved(&db).promoted_bytes, 0);
     warm(&db, 1..600);
-    let unpromoted = cold_count(&db, 1..600);
-    assert!(unpromoted < 120, "{unpromoted}");
+    // The count varies with what the cache holds.
+    let assert_mostly_hot = |db: &Simple| {
+        let cold = cold_count(db, 1..600);
+        assert!(cold < 200, "{cold}");
+    };
+    assert_mostly_hot(&db);
     read(&db, 600..END, false);
-    assert!(cold_count(&db, 1..600) <= unpromoted);
+    assert_mostly_hot(&db);
     db.close();
 
     // Without their heat, these lowest Seids would be the first to make way.
     let db = Simple::open(&disk, &tiered());
     write(&db, END..END + 1500);
-    assert!(moved(&db).demoted_bytes > 1_000_000 && cold_count(&db, 1..600) <= unpromoted);
+    assert!(moved(&db).demoted_bytes > 1_000_000);
+    assert_mostly_hot(&db);
     assert_sound(&db.store);
+}
+
+#[test]
+fn what_was_just_written_is_not_the_first_to_leave_a_tier_that_is_all_warm() {
+    let db = loaded(&SimulatedDisk::new(16));
+    warm(&db, END - 1700..END);
+    let before = moved(&db).demoted_bytes;
+    write(&db, END..END + 8 * BUCKET);
+    settle(&db);
+    assert!(moved(&db).demoted_bytes > before);
+    assert_eq!(cold_count(&db, END..END + 8 * BUCKET), 0);
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub struct bpl_store_options {
     pub promotion_bytes: u64,
     /// The Seids that share their heat and are demoted together: a power of two up to 256. Default 64.
     pub bucket_seids: u64,
-    /// Demotion starts when live objects fill this much of the room that the hot tier has for them:
+    /// Demotion starts when live objects fill this much of the hot capacity that files leave:
     /// 10 to 95. Default 85.
     pub hot_percent: u32,
     /// If not zero, objects are also promoted, demoted and written through at random. For tests.

@@ -25,7 +25,8 @@ impl Engine {
         let used = self.sut.stats(Tier::Hot).used_segments;
         let by_share = used.saturating_sub(live + slack + garbage + open);
         let round_segments = (live / 128).clamp(2, 64);
-        let wanted = u64::from(self.floor(state, Rank::Put)) + round_segments;
+        let wanted =
+            u64::from(self.floor(state, Rank::Put) + self.overdrawn_segments()) + round_segments;
         let by_room = wanted.saturating_sub(self.sut.available(Tier::Hot));
         if by_room > 0 {
             Debt { segments: by_room.max(by_share), round_segments }

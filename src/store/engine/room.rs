@@ -200,13 +200,21 @@ impl Engine {
         )
     }
 
+    /// How far the store is past a capacity that was lowered at this open.
+    pub(super) fn overdrawn_segments(&self) -> u32 {
+        let ledger = self.sut.drives().ledger();
+        let bytes =
+            ledger.used(Tier::Hot).saturating_sub(ledger.capacity(Tier::Hot).unwrap_or(u64::MAX));
+        bytes.div_ceil(self.limits.segment_bytes as u64) as u32
+    }
+
     /// Gives back to the file system the free segments beyond the reserve and `spare` more.
     pub(super) fn trim(&self, spare: u32) -> Result<()> {
         // Claims go on meanwhile. What they raise the reserve by is small beside any `spare` but
         // zero, and they must not wait for the punching of holes.
         let _claiming = (spare == 0).then(|| self.claiming.lock());
         let floor = self.floor(&self.lock(), Rank::Put);
-        self.sut.trim(Tier::Hot, floor + spare)?;
+        self.sut.trim(Tier::Hot, floor + if self.overdrawn_segments() == 0 { spare } else { 0 })?;
         self.sut.trim(Tier::Cold, COLD_RESERVE_SEGMENTS + spare)
     }
 }

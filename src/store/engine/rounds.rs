@@ -29,9 +29,9 @@ pub struct Cleaning {
     /// Segments that damage keeps from being emptied.
     stuck: FxHashSet<SegmentId>,
     /// Rounds in a row that gained nothing. One may only have been cut short, or chosen by age.
-    fruitless_rounds: u32,
+    fruitless_rounds: [u32; 2],
     /// What they used up beyond what they freed. Winning only that back is no gain.
-    deficit_bytes: u64,
+    deficit_bytes: [u64; 2],
 }
 
 pub struct Round {
@@ -50,8 +50,8 @@ impl Cleaning {
             round: None,
             stalled_until: [None; 2],
             stuck: FxHashSet::default(),
-            fruitless_rounds: 0,
-            deficit_bytes: 0,
+            fruitless_rounds: [0; 2],
+            deficit_bytes: [0; 2],
         }
     }
 }
@@ -89,10 +89,11 @@ impl Maintenance {
         let mut wanted =
             debt.segments.clamp(debt.round_segments, 4 * debt.round_segments) * segment_bytes;
         // A larger round of the emptiest segments has the best chance to pay for its checkpoint.
-        wanted <<= 2 * self.cleaning.fruitless_rounds;
+        wanted <<= 2 * self.cleaning.fruitless_rounds[tier as usize];
         // A copy has padding of its own.
         let least_gain = segment_bytes / 32 + BLOCK_BYTES as u64;
-        let by_age = (self.cleaning.fruitless_rounds == 0).then_some(Policy::CostBenefit);
+        let by_age =
+            (self.cleaning.fruitless_rounds[tier as usize] == 0).then_some(Policy::CostBenefit);
         for policy in by_age.into_iter().chain([Policy::Emptiest]) {
             let ranked =
                 engine.sut.victims(tier, MAX_VICTIMS + self.cleaning.stuck.len(), policy)?;
@@ -184,6 +185,8 @@ impl Maintenance {
         }
         let consumed_bytes = self.consumed_bytes(tier) - consumed_bytes_before;
         let Cleaning { fruitless_rounds, deficit_bytes, stalled_until, .. } = &mut self.cleaning;
+        let (fruitless_rounds, deficit_bytes) =
+            (&mut fruitless_rounds[tier as usize], &mut deficit_bytes[tier as usize]);
         let has_gained = freed_bytes > consumed_bytes + *deficit_bytes;
         *deficit_bytes = (*deficit_bytes + consumed_bytes).saturating_sub(freed_bytes);
         *fruitless_rounds = if has_gained { 0 } else { *fruitless_rounds + 1 };

@@ -11,7 +11,7 @@ mod pins;
 mod ranking;
 mod saved;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::f64::consts::LN_2;
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ use super::options::TierOptions;
 
 /// The half-life of heat, in visits for each resident bucket. A scan of a store this many times its
 /// hot tier halves all heat once.
-const HALF_LIFE_VISITS: u64 = 64;
+const HALF_LIFE_VISITS: u64 = 128;
 /// A run goes on through this many visits to other buckets.
 const RUN_VISITS: u32 = 64;
 /// Chunks are large, so their buckets have fewer keys.
@@ -71,6 +71,8 @@ struct Warmth {
     is_resident: bool,
     has_shadows: bool,
     is_pinned: bool,
+    /// A write brought it to the hot tier too lately for its heat to say much.
+    is_new: bool,
     /// Chosen for demotion, and not touched since.
     is_leaving: bool,
 }
@@ -84,6 +86,8 @@ pub struct Heat {
     visits: u64,
     /// The heat that a bucket must pass to be promoted: that of the last to make way.
     bar: f32,
+    /// The buckets that are new, oldest first, each with the count of visits at its arrival.
+    newcomers: VecDeque<(Key, u64)>,
     pins: Pins,
     waiting: BTreeMap<Key, Box<[u8]>>,
     waiting_bytes: usize,
@@ -106,6 +110,7 @@ impl Heat {
             unit: 1.0,
             visits: 0,
             bar: 0.0,
+            newcomers: VecDeque::new(),
             pins: Pins::default(),
             waiting: BTreeMap::new(),
             waiting_bytes: 0,
@@ -152,7 +157,16 @@ impl Heat {
     /// Notes a piece that was put in the hot tier.
     pub fn wrote(&mut self, key: Key, len: usize) {
         self.touch(key, len, false);
+        let residents = self.residents;
         self.arrived(key, false);
+        if self.residents > residents {
+            self.welcome(self.bucket_of(key));
+        }
+    }
+
+    /// The heat of one visit to a bucket of such pieces.
+    fn worth(&self, bucket: Bucket, len: usize) -> f32 {
+        (self.unit / (f64::from(bucket.keys) * len.max(256) as f64)) as f32
     }
 
     fn touch(&mut self, key: Key, len: usize, is_read: bool) {
@@ -160,7 +174,7 @@ impl Heat {
             return;
         }
         let (bucket, slot, now) = (self.bucket_of(key), key.0 as u8, self.visits as u32);
-        let worth = self.unit / (f64::from(bucket.keys) * len.max(256) as f64);
+        let worth = self.worth(bucket, len);
         let Some(warmth) = self.warmth(bucket) else { return };
         let continues_run = warmth.heat > 0.0
             && now.wrapping_sub(warmth.visit) <= RUN_VISITS
@@ -169,7 +183,7 @@ impl Heat {
         if continues_run {
             return;
         }
-        warmth.heat += worth as f32;
+        warmth.heat += worth;
         warmth.reads = (warmth.reads + u8::from(is_read)).min(2);
         self.visits += 1;
         self.unit *= 1.0 + LN_2 / self.half_life_visits() as f64;
@@ -202,8 +216,11 @@ impl Heat {
 
     /// Has a piece from the cold tier, which is leaving memory, wait for promotion if it deserves it.
     pub fn offer(&mut self, key: Key, bytes: &[u8]) {
-        let deserves = |it: &Warmth| it.is_pinned || it.reads >= 2 && it.heat > self.bar;
-        let is_admitted = self.buckets.get(&self.bucket_of(key).first).is_some_and(deserves)
+        let bucket = self.bucket_of(key);
+        // A scan puts each bucket one visit ahead of those that it has yet to reach.
+        let bar = self.bar + 1.5 * self.worth(bucket, bytes.len());
+        let deserves = |it: &Warmth| it.is_pinned || it.reads >= 2 && it.heat > bar;
+        let is_admitted = self.buckets.get(&bucket.first).is_some_and(deserves)
             || self.dice.as_mut().is_some_and(fastrand::Rng::bool);
         if is_admitted && self.waiting_bytes < 2 * self.limits.promotion_bytes {
             self.take_waiting(key);

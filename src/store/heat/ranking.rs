@@ -20,12 +20,32 @@ impl Candidates {
 }
 
 impl Heat {
-    /// The coldest `count` that are `wanted`, coldest last, each with its heat. Pinned ones are hottest.
+    /// Keeps a bucket that was just written from being demoted before it could be read.
+    pub(super) fn welcome(&mut self, bucket: Bucket) {
+        self.warmth(bucket).into_iter().for_each(|warmth| warmth.is_new = true);
+        self.newcomers.push_back((bucket.first, self.visits));
+        self.age_newcomers();
+    }
+
+    /// They are at most an eighth of the residents, and new for half of a half-life.
+    fn age_newcomers(&mut self) {
+        while let Some(&(key, arrival)) = self.newcomers.front()
+            && (self.newcomers.len() > self.residents / 8
+                || self.visits - arrival > self.half_life_visits() / 2)
+        {
+            self.newcomers.pop_front();
+            self.buckets.entry(key).and_modify(|warmth| warmth.is_new = false);
+        }
+    }
+
+    /// The coldest `count` that are `wanted`, coldest last, each with its heat. Pinned ones
+    /// count as the hottest, and then new ones.
     fn coldest(&self, count: usize, wanted: impl Fn(&Warmth) -> bool) -> Vec<(Key, f32)> {
         let buckets = self.buckets.iter().filter(|(_, warmth)| wanted(warmth));
         // Heat is never negative, so its bits are in its order.
-        let mut ranked: Vec<_> =
-            buckets.map(|(&key, warmth)| (warmth.is_pinned, warmth.heat.to_bits(), key)).collect();
+        let mut ranked: Vec<_> = buckets
+            .map(|(&key, warmth)| ((warmth.is_pinned, warmth.is_new), warmth.heat.to_bits(), key))
+            .collect();
         if ranked.len() > count {
             ranked.select_nth_unstable(count);
             ranked.truncate(count);
@@ -35,7 +55,8 @@ impl Heat {
     }
 
     /// The next buckets to demote, coldest last.
-    pub fn rank(&self, candidates: Candidates) -> Vec<(Key, f32)> {
+    pub fn rank(&mut self, candidates: Candidates) -> Vec<(Key, f32)> {
+        self.age_newcomers();
         self.coldest(self.residents / 16 + 64, |warmth| candidates.include(warmth))
     }
 

@@ -32,12 +32,14 @@ use super::maintenance::Maintenance;
 use crate::drives::Tier;
 use crate::store::heat::{Candidates, SharedHeat};
 use crate::store::key::Key;
-use crate::store::log::{CLEANER_STREAMS, LOG_STREAM, Stream};
+use crate::store::log::{LOG_STREAM, Stream};
 use crate::store::reserve::Rank;
 use crate::{ErrorKind, Result};
 
-/// The log's, the index's, promotion's and the cleaner's.
-const OPEN_SEGMENTS: u64 = 5 + CLEANER_STREAMS as u64;
+/// What the segments that are still being filled leave empty, on average.
+const OPEN_SEGMENTS: u64 = 5;
+/// In a small tier the reserve takes most of the headroom. Cleaning needs a tenth of the rest.
+const FULLEST_PERCENT: u64 = 90;
 /// Writing through logs little, so a checkpoint is also due after this many segments of it.
 const WRITTEN_THROUGH_SEGMENTS: usize = 1024;
 
@@ -88,8 +90,10 @@ impl Engine {
         let other_bytes =
             ledger.used(Tier::Hot).saturating_sub(self.sut.stats(Tier::Hot).backed_bytes);
         let capacity = ledger.capacity(Tier::Hot).unwrap_or(u64::MAX).min(1 << 60);
-        let room = capacity.saturating_sub(kept_bytes + other_bytes);
-        let limit = room / 100 * self.options.tiers.hot_percent;
+        let (room, percent) =
+            (capacity.saturating_sub(other_bytes), self.options.tiers.hot_percent);
+        let cleanable = room.saturating_sub(kept_bytes) / 100 * percent.max(FULLEST_PERCENT);
+        let limit = cleanable.min(room / 100 * percent);
         Fill {
             excess_bytes: state.live_bytes() as i64 - limit as i64,
             pass_bytes: (limit / 32).clamp(segment_bytes, 256 << 20) as i64,

@@ -2,7 +2,6 @@
 
 use super::copying::Copied;
 use super::unless_full;
-use crate::Result;
 use crate::checksum::checksum;
 use crate::drives::Tier;
 use crate::store::engine::Engine;
@@ -11,6 +10,7 @@ use crate::store::engine::maintenance::Maintenance;
 use crate::store::heat::{Bucket, SharedHeat};
 use crate::store::index::PageId;
 use crate::store::state::{LATEST, State};
+use crate::{ErrorKind, Result};
 
 impl Maintenance {
     /// Promotes the pieces that have left memory and were found to deserve it. It reads nothing.
@@ -22,7 +22,16 @@ impl Maintenance {
             false => self.copy_waiting(engine, heat, &mut copies),
         };
         let copied = copied.inspect_err(|_| heat.lock().drop_waiting());
-        unless_full(self.land_promoted(engine, &copies).and(copied))
+        let promoted = self.land_promoted(engine, &copies).and(copied);
+        // The tier is as full as cleaning lets it be, and what is hotter must still get in.
+        if promoted.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSpace)
+            && self.cleaning.stalled_until[Tier::Hot as usize].is_some()
+            && !self.finish_checkpoint(engine)?
+            && self.demote_coldest(engine, heat, engine.fill().pass_bytes as u64, 0, false)?
+        {
+            self.moving.is_demoting = true;
+        }
+        unless_full(promoted)
     }
 
     fn copy_waiting(
