@@ -7,9 +7,11 @@ use super::log::CLEANER_STREAMS;
 
 /// One for each stream to start, and two to copy into before the victims come free.
 const CLEANER_SEGMENTS: u32 = CLEANER_STREAMS as u32 + 2;
+const MAX_EXTRA_CLEANER_SEGMENTS: u32 = 256;
 const DELETE_SEGMENTS: u32 = 4;
-/// One large delete holds index history for every object until it commits.
-const LIVE_SEGMENTS_PER_DELETE_SEGMENT: u64 = 256;
+/// Both grow with the store. A round of cleaning must be long enough to pay for its checkpoint, and
+/// one large delete holds index history for every object until it commits.
+const LIVE_SEGMENTS_PER_EXTRA_SEGMENT: u64 = 256;
 
 /// Who is asking for segments, from the least entitled to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,12 +40,14 @@ impl Reserve {
     /// How many free segments a claim of this rank must leave, besides the checkpoint's.
     pub fn kept_from(&self, rank: Rank, live_segments: u64, segment_bytes: usize) -> u32 {
         let promised = self.promised_bytes.div_ceil(segment_bytes as u64) as u32;
-        let deletes = DELETE_SEGMENTS + (live_segments / LIVE_SEGMENTS_PER_DELETE_SEGMENT) as u32;
+        let extra = (live_segments / LIVE_SEGMENTS_PER_EXTRA_SEGMENT) as u32;
+        let (cleaner, deletes) =
+            (CLEANER_SEGMENTS + extra.min(MAX_EXTRA_CLEANER_SEGMENTS), DELETE_SEGMENTS + extra);
         match rank {
             Rank::Cleaner => 0,
-            Rank::Promised => CLEANER_SEGMENTS,
-            Rank::Delete => CLEANER_SEGMENTS + promised,
-            Rank::Put => CLEANER_SEGMENTS + promised + deletes,
+            Rank::Promised => cleaner,
+            Rank::Delete => cleaner + promised,
+            Rank::Put => cleaner + promised + deletes,
         }
     }
 }
