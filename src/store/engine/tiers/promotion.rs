@@ -15,12 +15,13 @@ use crate::{ErrorKind, Result};
 impl Maintenance {
     /// Promotes the pieces that have left memory and were found to deserve it. It reads nothing.
     pub(super) fn promote_waiting(&mut self, engine: &Engine, heat: &SharedHeat) -> Result<()> {
-        let mut copies = Vec::new();
         // Demotion comes first, so a hot tier that is still too full cannot be relieved.
-        let copied = match engine.fill().excess_bytes > 0 {
-            true => Ok(heat.lock().drop_waiting()),
-            false => self.copy_waiting(engine, heat, &mut copies),
-        };
+        if engine.fill().excess_bytes > 0 {
+            heat.lock().drop_waiting();
+            return Ok(());
+        }
+        let mut copies = Vec::new();
+        let copied = self.copy_waiting(engine, heat, &mut copies);
         let copied = copied.inspect_err(|_| heat.lock().drop_waiting());
         let promoted = self.land_promoted(engine, &copies).and(copied);
         // The tier is as full as cleaning lets it be, and what is hotter must still get in.
