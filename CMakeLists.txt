@@ -11,10 +11,16 @@ endif()
 
 option(BEDPLATE_TESTS "Build the C tests and examples" OFF)
 option(BEDPLATE_INSTALL "Install Bedplate with the project" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(BEDPLATE_COMMAND "Build the bedplate command" ${PROJECT_IS_TOP_LEVEL}
+                       "NOT BEDPLATE_RUST_ARCHIVE" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Cargo.cmake)
 include(cmake/Libraries.cmake)
+if(BEDPLATE_COMMAND)
+    include(cmake/Command.cmake)
+endif()
 if(BEDPLATE_INSTALL)
     include(cmake/Install.cmake)
 endif()

@@ -26,6 +26,9 @@ endif()
 set(BEDPLATE_CARGO_TARGET_DIR "${target_dir}" CACHE PATH "Where cargo keeps what it builds")
 set(BEDPLATE_CARGO_FLAGS "" CACHE STRING "More arguments for cargo, such as --offline or --features=NAME")
 separate_arguments(cargo_flags UNIX_COMMAND "${BEDPLATE_CARGO_FLAGS}")
+if(BEDPLATE_COMMAND)
+    list(APPEND cargo_flags --features command)
+endif()
 
 # Asking for the archive alone is what lets cargo apply link-time optimisation.
 # Make's job server is not handed to a custom command, so its flags would only draw a warning.

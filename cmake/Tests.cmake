@@ -65,6 +65,10 @@ foreach(source ${tests} ${examples})
     endforeach()
 endforeach()
 
+if(BEDPLATE_COMMAND)
+    add_runs(command script "${PROJECT_SOURCE_DIR}/c-tests/command.sh" "$<TARGET_FILE:bedplate_command>")
+endif()
+
 if(BEDPLATE_INSTALL)
     set(consume "${PROJECT_SOURCE_DIR}/c-tests/consumers/consume")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${consume}")

@@ -7,9 +7,14 @@ pub mod capi;
 
 pub mod checksum;
 
+#[cfg(feature = "command")]
+pub mod command;
+
 pub mod drives;
 
 pub mod files;
+
+pub mod inspect;
 
 pub mod io;
 

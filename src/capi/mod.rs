@@ -33,6 +33,8 @@ pub mod files;
 
 pub mod flags;
 
+pub mod inspect;
+
 mod last_error;
 
 pub mod options;

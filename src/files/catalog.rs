@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// The longest key.
 const MAX_KEY_BYTES: usize = 4096;
 
-const KEYS: Namespace = Namespace(34);
+pub(super) const KEYS: Namespace = Namespace(34);
 /// Has one name, the empty one, for the Space that new small files go to.
 const SMALL_SPACE: Namespace = Namespace(35);
 /// For each generation that has several keys: how many it has beyond the first.
@@ -53,7 +53,7 @@ impl Entry {
         }
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self> {
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
         match <[u64; 3]>::read_from_bytes(bytes) {
             Ok([size, 0, object]) => {
                 let space = Space::from_stored_id((object >> 32) as u32);
@@ -226,7 +226,7 @@ impl Files {
     }
 }
 
-fn extra_keys(view: &mut View, generation: u64) -> Result<u64> {
+pub(super) fn extra_keys(view: &mut View, generation: u64) -> Result<u64> {
     let Some(value) = view.name(Lane::Writer, EXTRA_KEYS, generation.as_bytes())? else {
         return Ok(0);
     };

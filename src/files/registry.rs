@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use parking_lot::Mutex;
-use zerocopy::{FromBytes, Immutable, IntoBytes};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
 
 use super::layout::Layout;
 use crate::drives::Tier;
@@ -57,7 +57,11 @@ pub struct Registry {
 
 impl Registry {
     pub fn open(system: Partition) -> Result<(Self, Summary)> {
-        let summary = Summary::read(&mut system.view()?)?;
+        // Only writers need it, and a salvage must not stop here.
+        let summary = match Summary::read(&mut system.view()?) {
+            Err(_) if system.services().options().forgives_damage => Summary::new_zeroed(),
+            summary => summary?,
+        };
         let unused = summary.lease_end..summary.lease_end;
         let lease = Mutex::new(Lease { unused, needs_sweep: summary.needs_sweep != 0 });
         Ok((Self { system, lease }, summary))

@@ -61,6 +61,8 @@ impl Limits {
             Invalid,
             "memory_bytes is {memory}, below the least that works, {MIN_MEMORY_BYTES}"
         );
+        let may_forgive = options.access == Access::ReadOnly || !options.forgives_damage;
+        ensure!(may_forgive, Invalid, "only a read-only open can go past damage");
         ensure!(!options.flush_interval.is_zero(), Invalid, "the flush interval is zero");
         let least = MIN_CAPACITY_SEGMENTS * u64::from(options.segment_bytes);
         for (name, capacity) in [

@@ -35,8 +35,9 @@ mod reserve;
 mod state;
 
 pub use access::{
-    Chore, Deferred, Durability, Lookup, MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Namespace,
-    Partition, PendingPiece, RangeRead, Services, Store, Txn, View, check_name,
+    Chore, Deferred, Durability, Lookup, MAX_NAME_KEY_BYTES, MAX_NAME_VALUE_BYTES, Name, Namespace,
+    Partition, PartitionSnapshot, PendingPiece, RangeRead, Scanned, Services, Snapshot,
+    SpaceListing, Store, Txn, View, check_name,
 };
 pub(crate) use cache::prefetch;
 pub use engine::{Charge, CheckReport, Damage, Placement, Promise, Scratch, Stats, TierStats};

@@ -103,6 +103,9 @@ pub struct StoreOptions {
     pub listener: Option<Arc<dyn Listener>>,
     /// Shrinks every internal limit, so that a small test meets spills, eviction and checkpoints.
     pub cramped: bool,
+    /// With `ReadOnly`, for checks and salvage alone: the log ends at its first damage, and a damaged
+    /// index page counts as empty. [`Store::forgiven`](super::Store::forgiven) lists both.
+    pub forgives_damage: bool,
 }
 
 impl Default for StoreOptions {
@@ -121,6 +124,7 @@ impl Default for StoreOptions {
             descriptor_budget: None,
             listener: None,
             cramped: false,
+            forgives_damage: false,
         }
     }
 }

@@ -4,19 +4,15 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use super::options::bpl_store_options;
+use super::options::{bpl_store_options, location};
 use super::{Lease, Opened, bpl_store, using_store};
-use crate::capi::arguments::paths;
 use crate::capi::boundary::{call, call_into_handle, call_or_zero};
 use crate::capi::flags::{BPL_CREATE, BPL_READ_ONLY, check_flags};
-use crate::capi::options::read_options;
 use crate::capi::status::bpl_status;
 use crate::drives::Access;
 use crate::error::{ensure, error};
-use crate::files::Files;
-use crate::io::{BackendChoice, Io, Process};
+use crate::io::Process;
 use crate::pspace::PSpaces;
-use crate::store::{Store, StoreOptions};
 
 /// Opens the store in `dirs`: one directory for each drive, in any order. A store that was not
 /// closed is recovered. `options` may be NULL.
@@ -44,13 +40,7 @@ pub unsafe extern "C" fn bpl_store_open(
             _ => return Err(error!(Invalid, "the flag BPL_CREATE cannot go with BPL_READ_ONLY")),
         };
         // SAFETY: the host passes `dir_count` strings, and options that are NULL or of their size.
-        let (dirs, options) = unsafe { (paths(dirs, dir_count, "dirs")?, read_options(options)?) };
-        // SAFETY: the host passes `cold_dir_count` strings.
-        let cold_dirs = unsafe { paths(options.cold_dirs, options.cold_dir_count, "cold_dirs")? };
-        let store_options = StoreOptions { dirs, cold_dirs, access, ..options.for_store()? };
-        let files_options = options.for_files()?;
-        let store = Store::open(Io::system(BackendChoice::Auto)?, store_options)?;
-        let files = Files::open(&store, files_options)?;
+        let (store, files) = unsafe { location(dirs, dir_count, options) }?.open(access)?;
         Ok(bpl_store(Lease {
             opened: Arc::new(Opened { files, pspaces: PSpaces::new(&store), store }),
             process: Process::current(),

@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use static_assertions::const_assert_eq;
 
-use crate::capi::options::SizedStruct;
+use crate::capi::arguments::paths;
+use crate::capi::options::{SizedStruct, read_options};
 use crate::capi::status::bpl_status;
 use crate::error::error;
 use crate::files::FilesOptions;
+use crate::inspect::Location;
+use crate::io::{BackendChoice, Io};
 use crate::store::{Level, Listener, StoreOptions, TierOptions};
 use crate::{Error, Result};
 
@@ -126,6 +129,23 @@ impl bpl_store_options {
             ..defaults
         })
     }
+}
+
+/// Where a host says that a store is, or is to be.
+///
+/// # Safety
+/// `dirs` and the options' `cold_dirs` are as [`paths`] asks, and `options` is NULL or of its size.
+pub(crate) unsafe fn location(
+    dirs: *const *const c_char,
+    dir_count: usize,
+    options: *const bpl_store_options,
+) -> Result<Location> {
+    // SAFETY: the caller vouches for both.
+    let (dirs, options) = unsafe { (paths(dirs, dir_count, "dirs")?, read_options(options)?) };
+    // SAFETY: the caller vouches for `cold_dir_count` strings.
+    let cold_dirs = unsafe { paths(options.cold_dirs, options.cold_dir_count, "cold_dirs")? };
+    let store = StoreOptions { dirs, cold_dirs, ..options.for_store()? };
+    Ok(Location { store, files: options.for_files()?, io: Io::system(BackendChoice::Auto)? })
 }
 
 struct Callbacks(bpl_store_options);

@@ -50,7 +50,7 @@ impl Open {
     pub(super) fn head_bytes(&self) -> u64 {
         match &self.body {
             Body::Small(_) => self.info.size,
-            Body::Striped(_) if self.shared.has_cold_tier() => {
+            Body::Striped(_) if self.shared.has_cold_tier() && !self.spares_cache => {
                 let most = self.shared.options.head_bytes.min(self.shared.memory_share(32) as u64);
                 self.info.size.min(most - most % BLOCK_BYTES as u64)
             }

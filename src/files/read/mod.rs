@@ -34,6 +34,8 @@ struct Open {
     partition: Partition,
     info: FileInfo,
     body: Body,
+    /// Its head is not kept in memory.
+    spares_cache: bool,
 }
 
 enum Body {
@@ -63,7 +65,12 @@ impl Resident {
 impl Files {
     /// Opens the file that `key` names in `view`. It outlives the view.
     pub fn open_file(&self, view: &mut View, key: &[u8]) -> Result<File> {
-        let (shared, entry) = (self.0.clone(), Entry::require(view, key)?);
+        let entry = Entry::require(view, key)?;
+        self.open_entry(view, key, entry)
+    }
+
+    pub(super) fn open_entry(&self, view: &mut View, key: &[u8], entry: Entry) -> Result<File> {
+        let (shared, spares_cache) = (self.0.clone(), view.spares_cache());
         let damaged = || error!(Corrupt, "the file {} has lost its content", key.escape_ascii());
         let body = match entry {
             Entry::Small { size, space, seid } => {
@@ -77,7 +84,13 @@ impl Files {
                 Body::Striped(Striped { name: layout.name(), layout })
             }
         };
-        let open = Arc::new(Open { shared, partition: view.partition(), info: entry.info(), body });
+        let open = Arc::new(Open {
+            shared,
+            partition: view.partition(),
+            info: entry.info(),
+            body,
+            spares_cache,
+        });
         Ok(File { ahead: ReadAhead::for_file(&open), open })
     }
 }

@@ -26,6 +26,8 @@ impl Namespace {
     pub(super) const SPACES: Self = Self(1);
     /// Every Space of the lane, by id, with its name if it has one.
     pub(super) const OWNED: Self = Self(2);
+    /// In the system partition, with one empty key, while the store is being restored.
+    pub(super) const UNFINISHED: Self = Self(3);
 
     fn key(self, name: &[u8]) -> Vec<u8> {
         [&[self.0], name].concat()

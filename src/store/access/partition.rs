@@ -73,9 +73,11 @@ impl Partition {
             let lanes = Lane::BOTH.map(|lane| LaneId::new(id, lane));
             let [first, second] = lanes.map(|lane| state.index.version(lane.record(), LATEST));
             for (id, version) in lanes.into_iter().zip([first?, second?]) {
+                // The record may have been on a page that is lost.
+                let least = if engine.options.forgives_damage { state.sequence } else { 0 };
                 let lane = state.lane(id);
                 if lane.users == 0 {
-                    lane.visible = LaneRecord::from_entry(version.entry).sequence;
+                    lane.visible = LaneRecord::from_entry(version.entry).sequence.max(least);
                 }
                 lane.users += 1;
             }

@@ -37,7 +37,10 @@ impl View {
 
     /// Whether the Space is there at this snapshot. Another partition's is `Invalid`.
     pub(super) fn is_readable(&mut self, space: Space) -> Result<bool> {
-        if self.checked != Some(space) && self.space_record(space)?.is_some() {
+        if self.checked != Some(space)
+            && (self.space_record(space)?.is_some()
+                || self.partition.engine.options.forgives_damage)
+        {
             self.checked = Some(space);
         }
         Ok(self.checked == Some(space))

@@ -29,7 +29,7 @@ pub struct Store {
     /// Holds the names of the others.
     system: Partition,
     /// Held while a partition is looked up, made or marked to be dropped.
-    opening: Mutex<()>,
+    pub(super) opening: Mutex<()>,
 }
 
 impl Store {
@@ -40,6 +40,7 @@ impl Store {
         let has_threads = engine.options.background_threads && !engine.is_read_only();
         let services = Services::new(engine, beds.schedule());
         let system = Partition::open(services.clone(), 0, b"")?;
+        system.refuse_unfinished_copy()?;
         let threads =
             if has_threads { Threads::start(&services, beds)? } else { Threads::default() };
         Ok(Self { threads, services, system, opening: Mutex::new(()) })

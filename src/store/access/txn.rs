@@ -138,7 +138,7 @@ impl Txn {
 
     /// Checks a put, and deletes the chunks of what it replaces.
     #[inline]
-    fn prepare_put(&mut self, space: Space, seid: Seid, len: usize) -> Result<Key> {
+    pub(super) fn prepare_put(&mut self, space: Space, seid: Seid, len: usize) -> Result<Key> {
         let (key, record) = self.writable_key(space, seid)?;
         ensure!(
             len <= MAX_OBJECT_BYTES,

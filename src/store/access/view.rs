@@ -48,7 +48,12 @@ impl View {
     /// `sequences` are held already, or are `LATEST` or `NOT_YET`.
     pub(super) fn new(partition: Arc<Shared>, sequences: [u64; 2], reader: Option<Reader>) -> Self {
         Self {
-            sight: Sight { partition: partition.id, sequences, is_scanning: false },
+            sight: Sight {
+                partition: partition.id,
+                sequences,
+                is_scanning: false,
+                spares_cache: false,
+            },
             partition,
             quick_sequences: sequences,
             own: None,

@@ -74,8 +74,7 @@ impl Engine {
                     Ok(page) => check.page(*id, &page, &mut stack)?,
                     Err(piece) => {
                         check.is_partial = true;
-                        let what = format!("the index page for the keys from {}", id.key(0));
-                        check.report.note(None, self.damaged(what, piece));
+                        check.report.note(None, self.damaged_page(*id, piece));
                     }
                 }
             }

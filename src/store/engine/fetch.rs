@@ -19,6 +19,8 @@ pub struct Sight {
     pub sequences: [u64; 2],
     /// Its reads add no heat, and promote nothing.
     pub is_scanning: bool,
+    /// What it reads from disk is not cached either.
+    pub spares_cache: bool,
 }
 
 impl Sight {
@@ -128,7 +130,9 @@ impl Engine {
             return Ok(None);
         };
         let bytes = verified.ok_or_else(|| self.damaged(key, entry))?;
-        state.cache.admit(Label { key, partition: sight.partition, born, until }, bytes);
+        if !sight.spares_cache {
+            state.cache.admit(Label { key, partition: sight.partition, born, until }, bytes);
+        }
         self.note_read(state, sight, key, entry);
         Ok(Some(bytes))
     }

@@ -13,6 +13,7 @@ mod commit;
 mod debt;
 mod fetch;
 mod flush;
+mod forgiveness;
 mod maintenance;
 mod memory;
 mod open;
@@ -75,6 +76,7 @@ pub struct Engine {
     /// A hint that saves taking the lock. What decides is the state's `failure`.
     has_failed: AtomicBool,
     wakers: Wakers,
+    forgiven: forgiveness::Forgiven,
     /// Has the layers above give back disk that they no longer need.
     pub ask_above_for_room: std::sync::OnceLock<Box<dyn Fn() + Send + Sync>>,
 }

@@ -94,6 +94,7 @@ impl Engine {
             wants_zeroed: AtomicBool::new(false),
             has_failed: AtomicBool::new(false),
             wakers,
+            forgiven: Default::default(),
             ask_above_for_room: Default::default(),
         };
         engine.load_heat();

@@ -72,7 +72,7 @@ impl Engine {
             state.counters.page_reads += wanted.len() as u64;
             for (&wanted, page) in wanted.iter().zip(pages) {
                 if state.index.still_missing(wanted) {
-                    let page = page.map_err(|entry| self.damaged("an index page", entry))?;
+                    let page = page.or_else(|piece| self.forgive_page(wanted.id, piece))?;
                     state.index.admit(wanted.id, page);
                 }
             }

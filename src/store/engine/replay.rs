@@ -36,7 +36,8 @@ impl Engine {
                 if packet.closes_group {
                     whole = changes.len();
                 }
-            })?;
+            });
+            let goes_on = goes_on.or_else(|error| self.forgive_log(error).map(|()| false))?;
             self.adopt_written_through(&changes[..whole])?;
             self.apply_groups(&changes[..whole])?;
             changes.drain(..whole);
