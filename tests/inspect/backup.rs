@@ -28,7 +28,7 @@ fn a_copy_on_other_drives_keeps_every_id_and_goes_on_from_them() {
     let mut txn = pspace.begin(None).unwrap();
     let oid = txn.allocate(1).unwrap();
     txn.put(oid, b"unflushed").unwrap();
-    txn.commit().unwrap();
+    txn.commit(Durability::Lazy).unwrap();
 
     for (name, drives, segment_bytes) in [("b", 1, 1 << 20), ("c", 5, 32 << 10)] {
         let mut target = simulated(&disk, name, drives);
@@ -134,7 +134,8 @@ fn a_backup_neither_caches_nor_promotes() {
         db.store.maintain(std::time::Duration::from_secs(1)).unwrap();
     }
     let counters = db.store.tier_stats().counters;
-    assert!(counters.cold_reads >= 3 * 500, "{counters:?}");
+    // Each backup read them all from the cold tier, so none was cached.
+    assert!(counters.cold_reads >= 3 * 500);
     assert_eq!(counters.promoted_bytes, 0);
     assert!(sound_contents(&simulated(&disk, "d", 1)) == db.contents());
 }
@@ -152,11 +153,18 @@ fn a_copy_that_was_cut_short_is_never_taken_for_a_whole_one() {
     for operation in 0..target_disk.operation_count() {
         let disk = SimulatedDisk::new(6);
         disk.lose_power_at(operation);
-        let outcome = backup(&db.store, &db.files, &simulated(&disk, "b", 2), &mut ());
+        let mut has_begun = false;
+        let mut observer = OnProgress(|_| {
+            has_begun = true;
+            true
+        });
+        let outcome = backup(&db.store, &db.files, &simulated(&disk, "b", 2), &mut observer);
         match simulated(&disk.after_power_loss(operation), "b", 2).open(Access::ReadOnly) {
             Ok((store, files)) => {
                 let found = Db { files, store }.contents();
-                assert!(found == whole, "at operation {operation}: {:?}", found.keys());
+                // Until its first commit, the target is a new store like any other.
+                let is_new = found.is_empty() && outcome.is_err() && !has_begun;
+                assert!(found == whole || is_new, "at operation {operation}: {:?}", found.keys());
             }
             Err(_) => assert!(outcome.is_err()),
         }

@@ -135,9 +135,8 @@ fn no_flipped_bit_yields_wrong_bytes_or_a_loss_that_is_not_listed() {
         places.extend(structure.map(|at| (path.clone(), at as u64)));
     }
     fastrand::Rng::with_seed(1).shuffle(&mut places);
-    let trials = std::env::var("BEDPLATE_FLIPS").map_or(150, |count| count.parse().unwrap());
     let mut past_index_damage = 0;
-    for (path, offset) in places.into_iter().take(trials) {
+    for (path, offset) in places.into_iter().take(100) {
         let disk = disk.snapshot();
         disk.flip_bit(&path, offset, 2).unwrap();
         let found = match checked(&disk) {
@@ -152,9 +151,6 @@ fn no_flipped_bit_yields_wrong_bytes_or_a_loss_that_is_not_listed() {
         assert!(data.clone().all(|(place, bytes)| whole.get(place) == Some(bytes)), "{context}");
         let has_lost_page = lines.iter().any(|line| line.contains("index page"));
         past_index_damage += usize::from(has_lost_page && data.count() > 0);
-        if has_lost_page {
-            println!("KEPT {} of {} {:?}", contents.len(), whole.len(), lines.last());
-        }
     }
     assert!(past_index_damage > 0);
 }

@@ -1,5 +1,5 @@
 //! Checks, backups, salvage, export and import, and the stores kept in `tests/fixtures`.
-#![cfg(test)]
+#![allow(clippy::unwrap_used)]
 
 mod backup;
 mod damage;

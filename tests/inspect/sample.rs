@@ -68,7 +68,7 @@ impl Db {
         let mut txn = pspace.begin(None).unwrap();
         let oid = txn.allocate(5).unwrap();
         txn.put(oid, &pattern(500, 100)).unwrap();
-        txn.commit().unwrap();
+        txn.commit(Durability::Lazy).unwrap();
         pspace.sync().unwrap();
 
         db.put_file(b"main", b"small", &pattern(600, 900));
