@@ -35,7 +35,7 @@ for name in stat check ls get put backup salvage export import compact; do
     expect 0 "  bedplate $name " $name --help
 done
 
-expect 0 "copied 2 objects and 1 files" backup a b --to c d e --segment 64K
+expect 0 "copied 2 objects and 1 file," backup a b --to c d e --segment 64K
 expect 0 exported export c d e --to plain/
 expect 0 imported import f --from plain
 bedplate get f -p main -f ../numbers | cmp - numbers
@@ -60,6 +60,6 @@ done
 expect 1 "damaged: partition main, Space notes, Seid 7" check f
 expect 2 "Seid 7" backup f --to g
 expect 2 "never finished" ls g
-expect 1 "salvaged 1 objects and 1 files" salvage f --to h
+expect 1 "salvaged 1 object and 1 file," salvage f --to h
 expect 0 "all sound" check h
 bedplate get h -p main -s notes --seid 8 | cmp - numbers

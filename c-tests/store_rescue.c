@@ -52,7 +52,7 @@ int main(void) {
 
     CHECK_OK(bpl_store_import("plain", IMPORTED, 2, NULL, NULL, NULL));
     db = open_fixture_on(IMPORTED, 2, 0);
-    CHECK(db.space == space && holds(db, 2, "to be damaged"));
+    CHECK(db.space.id == space.id && holds(db, 2, "to be damaged"));
     close_fixture(db);
 
     int damaged = 0;
@@ -66,7 +66,7 @@ int main(void) {
     CHECK_OK(bpl_store_salvage(COPY, 1, NULL, SAVED, 1, NULL, &observer, &totals));
     CHECK(totals.damaged == 1 && damaged == 2);
     db = open_fixture_on(SAVED, 1, 0);
-    CHECK(db.space == space && holds(db, 1, "kept") && holds(db, 2, NULL));
+    CHECK(db.space.id == space.id && holds(db, 1, "kept") && holds(db, 2, NULL));
     close_fixture(db);
     return 0;
 }

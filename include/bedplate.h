@@ -726,7 +726,7 @@ typedef struct bpl_stats {
      */
     uint64_t durable_sequence;
     /**
-     * Objects with their headers, the versions that views pin, and the index.
+     * Objects with their headers, the versions that views pin, and the index, in both tiers.
      */
     uint64_t live_bytes;
     /**
@@ -1048,6 +1048,92 @@ typedef struct bpl_sut_stats {
     uint64_t resident_bytes;
 } bpl_sut_stats;
 #define BPL_SUT_STATS_INIT BPL_SIZED_INIT(bpl_sut_stats)
+
+/**
+ * One thing that cannot be read. It is valid during the callback. What does not apply, or is not
+ * known, is empty or 0: damage to the index or the log has only a `message`.
+ */
+typedef struct bpl_damage {
+    /**
+     * A whole line for people: what it is, what is wrong, and the drive and offset.
+     */
+    const char *message;
+    /**
+     * The partition's name.
+     */
+    struct bpl_slice partition;
+    /**
+     * The Space's name. A PSpace's Spaces have none.
+     */
+    struct bpl_slice space_name;
+    /**
+     * The file's key.
+     */
+    struct bpl_slice key;
+    /**
+     * The Space.
+     */
+    struct bpl_space space;
+    /**
+     * The object's Seid.
+     */
+    uint32_t seid;
+} bpl_damage;
+
+/**
+ * Hears how long work is going. Start from `BPL_OBSERVER_INIT`. Both callbacks may be NULL. They are
+ * called on the caller's thread, and must not call Bedplate.
+ */
+typedef struct bpl_observer {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * `total_bytes` is an estimate. Returning other than 0 stops the work with `BPL_CANCELLED`.
+     */
+    int (*on_progress)(void *context, uint64_t done_bytes, uint64_t total_bytes);
+    /**
+     * Receives each thing that a check or a salvage cannot read.
+     */
+    void (*on_damage)(void *context, const struct bpl_damage *damage);
+    /**
+     * Passed to both callbacks.
+     */
+    void *context;
+} bpl_observer;
+#define BPL_OBSERVER_INIT BPL_SIZED_INIT(bpl_observer)
+
+/**
+ * What was verified or copied. Start from `BPL_TOTALS_INIT`.
+ */
+typedef struct bpl_totals {
+    /**
+     * The size of this struct.
+     */
+    size_t size;
+    /**
+     * The last commit of the source that is included. 0 for an import.
+     */
+    uint64_t sequence;
+    /**
+     * Sound objects.
+     */
+    uint64_t objects;
+    /**
+     * Sound files, counted by key.
+     */
+    uint64_t files;
+    /**
+     * The bytes of both.
+     */
+    uint64_t bytes;
+    /**
+     * How many things were reported as damaged.
+     */
+    uint64_t damaged;
+} bpl_totals;
+#define BPL_TOTALS_INIT BPL_SIZED_INIT(bpl_totals)
 
 /**
  * Success.
@@ -2241,6 +2327,76 @@ bpl_status bpl_sut_zero_ahead(struct bpl_sut *sut, uint32_t count);
  */
 BPL_CHECKED
 bpl_status bpl_sut_get_stats(struct bpl_sut *sut, uint32_t tier, struct bpl_sut_stats *out);
+
+/**
+ * Verifies the index, the segment table, the names, and every byte of every object and file.
+ * `BPL_OK` only if all is sound, and `BPL_CORRUPT` once all damage has gone to the observer; `totals`
+ * is filled in both cases. `observer` and `totals` may be NULL, here and in the calls that follow.
+ *
+ * A writable store takes a checkpoint first, and no other until that has been verified, so busy
+ * writers may wait.
+ */
+BPL_CHECKED
+bpl_status bpl_store_check(struct bpl_store *store,
+                           const struct bpl_observer *observer,
+                           struct bpl_totals *totals);
+
+/**
+ * Makes a new store in `to_dirs`, any number of them, that holds what this one does as of one commit
+ * across all partitions. That includes every commit made before the call. Commits go on meanwhile,
+ * nothing is promoted, and the cache is left as it is. The copy is durable and closed on return.
+ *
+ * Space ids, Seids, frontiers, PSpaces, OIDs and the site identity are the same in the copy. Sequence
+ * numbers and generations are not. `to_options` may be NULL, and has a memory ceiling of its own.
+ *
+ * `BPL_EXISTS` if `to_dirs` hold a store, and `BPL_CORRUPT` at the first damage. What a failed call
+ * leaves in `to_dirs` refuses to open, and should be deleted.
+ */
+BPL_CHECKED
+bpl_status bpl_store_backup(struct bpl_store *store,
+                            const char *const *to_dirs,
+                            size_t to_dir_count,
+                            const struct bpl_store_options *to_options,
+                            const struct bpl_observer *observer,
+                            struct bpl_totals *totals);
+
+/**
+ * As `bpl_store_backup`, from a store in `dirs` that may be too damaged to open. It is only read, and
+ * must not be open for writing. What cannot be read is left out, goes to the observer and is counted
+ * in `totals`; the call still gives `BPL_OK`. A damaged log is followed as far as the damage.
+ */
+BPL_CHECKED
+bpl_status bpl_store_salvage(const char *const *dirs,
+                             size_t dir_count,
+                             const struct bpl_store_options *options,
+                             const char *const *to_dirs,
+                             size_t to_dir_count,
+                             const struct bpl_store_options *to_options,
+                             const struct bpl_observer *observer,
+                             struct bpl_totals *totals);
+
+/**
+ * Writes every object and file, as of one commit, to plain files under `path`, while commits go on.
+ * Names and keys are escaped, so nothing is written elsewhere. All is durable on return.
+ * `BPL_EXISTS` unless `path` is an empty directory or is missing, and `BPL_CORRUPT` at the first damage.
+ */
+BPL_CHECKED
+bpl_status bpl_store_export(struct bpl_store *store,
+                            const char *path,
+                            const struct bpl_observer *observer,
+                            struct bpl_totals *totals);
+
+/**
+ * Makes a new store in `to_dirs` from the export under `path`. It keeps all that a backup does.
+ * `BPL_CORRUPT` for an export that was not finished, and otherwise as `bpl_store_backup`.
+ */
+BPL_CHECKED
+bpl_status bpl_store_import(const char *path,
+                            const char *const *to_dirs,
+                            size_t to_dir_count,
+                            const struct bpl_store_options *to_options,
+                            const struct bpl_observer *observer,
+                            struct bpl_totals *totals);
 
 #ifdef __cplusplus
 }  // extern "C"

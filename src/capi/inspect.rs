@@ -11,6 +11,7 @@ use super::boundary::call;
 use super::options::{SizedStruct, read_options, write_sized};
 use super::status::bpl_status;
 use super::store::options::{bpl_store_options, location};
+use super::store::view::bpl_space;
 use super::store::{bpl_store, using_store};
 use crate::Result;
 use crate::error::ensure;
@@ -28,8 +29,8 @@ pub struct bpl_damage {
     pub space_name: bpl_slice,
     /// The file's key.
     pub key: bpl_slice,
-    /// The Space's id.
-    pub space: u32,
+    /// The Space.
+    pub space: bpl_space,
     /// The object's Seid.
     pub seid: u32,
 }
@@ -100,7 +101,7 @@ impl Observer for Callbacks {
             partition: partition.into(),
             space_name: space.map_or(&[][..], |listing| &listing.name).into(),
             key: key.unwrap_or_default().into(),
-            space: space.map_or(0, |listing| listing.space.id()),
+            space: bpl_space { id: space.map_or(0, |listing| listing.space.id()) },
             seid: seid.unwrap_or(0),
         };
         // SAFETY: as for progress, and all that `damage` points at outlives the callback.

@@ -33,8 +33,6 @@ pub mod files;
 
 pub mod flags;
 
-pub mod inspect;
-
 mod last_error;
 
 pub mod options;
@@ -56,3 +54,5 @@ pub mod store;
 pub mod sut;
 
 pub mod sut_table;
+
+pub mod inspect;

@@ -40,6 +40,11 @@ pub fn say(line: impl Display) -> Result<()> {
     lines.say(line).and(lines.end())
 }
 
+/// "1 file", "2 files".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// It is wiped from the terminal when it is dropped.
 pub struct Progress(ProgressBar);
 

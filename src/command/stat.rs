@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::Outcome;
 use super::arguments::Arguments;
-use super::report::{Lines, Progress, say};
+use super::report::{Lines, Progress, counted, say};
 use crate::Result;
 use crate::drives::{Access, Tier};
 use crate::inspect::{PartitionSummary, SpaceSummary, Summary, TierSummary, shown};
@@ -42,9 +42,9 @@ fn describe(summary: &Summary) -> Result<()> {
             [tier.live_bytes, tier.backed_bytes, tier.file_bytes, summary.segment_bytes.into()]
                 .map(HumanBytes);
         lines.say(format_args!(
-            "\n{} tier, on {} drives: {live} live in {backed} of segments, and {files} of striped files",
+            "\n{} tier, on {}: {live} live in {backed} of segments, and {files} of striped files",
             tier_name(tier),
-            tier.drives
+            counted(tier.drives as u64, "drive")
         ))?;
         let per_mark = tier.utilisation.len().div_ceil(COLUMNS * MOST_ROWS).max(1);
         let marks: Vec<char> = tier.utilisation.chunks(per_mark).map(mark).collect();
@@ -63,16 +63,17 @@ fn describe(summary: &Summary) -> Result<()> {
         }
     }
     for PartitionSummary { name, spaces, files, file_bytes } in &summary.partitions {
+        let files = counted(*files, "file");
         lines.say(format_args!(
-            "\npartition {}: {files} files, {}",
+            "\npartition {}: {files}, {}",
             shown(name),
             HumanBytes(*file_bytes)
         ))?;
         for space in spaces {
             lines.say(format_args!(
-                "  {}: {} objects, {}, next Seid {}",
+                "  {}: {}, {}, next Seid {}",
                 space_label(space),
-                space.objects,
+                counted(space.objects, "object"),
                 HumanBytes(space.bytes),
                 space.listing.frontier.unwrap_or(0)
             ))?;

@@ -6,13 +6,14 @@ use indicatif::HumanBytes;
 
 use super::Outcome;
 use super::arguments::Arguments;
-use super::report::{Progress, say};
+use super::report::{Progress, counted, say};
 use crate::drives::{Access, Tier};
 use crate::inspect::{self, Totals};
 use crate::{ErrorKind, Result};
 
 fn conclude(done: &str, Totals { objects, files, bytes, damaged, .. }: Totals) -> Result<Outcome> {
-    let counts = format!("{done} {objects} objects and {files} files, {}", HumanBytes(bytes));
+    let (objects, files) = (counted(objects, "object"), counted(files, "file"));
+    let counts = format!("{done} {objects} and {files}, {}", HumanBytes(bytes));
     match damaged {
         0 => say(format_args!("{counts}: all sound")).map(|()| Outcome::Done),
         _ => say(format_args!("{counts}: {damaged} damaged")).map(|()| Outcome::FoundDamage),
