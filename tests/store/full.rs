@@ -77,6 +77,22 @@ fn puts_between_deletes_cannot_use_up_the_reserve() {
 }
 
 #[test]
+fn a_full_store_drops_more_spaces_than_one_batch_holds() {
+    let options = StoreOptions { capacity_bytes: Some(64 * SEGMENT_BYTES), ..options(1) };
+    let db = Simple::open(&SimulatedDisk::new(5), &options);
+    let mut txn = db.begin();
+    let names = (0..40).map(|number| format!("a Space with a long name, {number}"));
+    let spaces: Vec<_> = names.map(|name| txn.open_space(name.as_bytes(), true).unwrap()).collect();
+    txn.commit(Durability::Durable).unwrap();
+    fill(&db, 1);
+    let mut txn = db.begin();
+    spaces.iter().for_each(|&space| txn.drop_space(space).unwrap());
+    txn.commit(Durability::Durable).unwrap();
+    assert!(spaces.iter().all(|&space| db.view().next_seid(space).is_err()));
+    assert_sound(&db.store);
+}
+
+#[test]
 fn what_a_view_pins_comes_free_when_it_closes() {
     let options = StoreOptions { capacity_bytes: Some(96 * SEGMENT_BYTES), ..options(1) };
     let db = Simple::open(&SimulatedDisk::new(4), &options);

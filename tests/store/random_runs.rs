@@ -48,7 +48,7 @@ fn long_runs_match_a_plain_map() {
 
 #[test]
 fn runs_in_a_store_that_is_often_full_match_a_plain_map() {
-    let totals = runs(3, 2000, 100, |options| options.capacity_bytes = Some(48 * SEGMENT_BYTES));
+    let totals = runs(6, 2000, 100, |options| options.capacity_bytes = Some(48 * SEGMENT_BYTES));
     assert!(totals.iter().any(|totals| totals.refusals > 0), "{totals:?}");
 }
 

@@ -28,6 +28,8 @@ pub struct Txn {
     pub(super) doom: Option<Error>,
     /// How far into the reserve it may dig. It falls to `Put` once it adds anything.
     pub(super) rank: Rank,
+    /// Its puts are the bookkeeping of a delete, and leave its rank alone.
+    is_freeing: bool,
     pub(super) endings: Vec<Ending>,
     /// Records that go in its last batch, whatever the limits.
     pub(super) last_deletes: Vec<Key>,
@@ -42,6 +44,7 @@ impl Txn {
             has_committed: false,
             doom: None,
             rank: Rank::Delete,
+            is_freeing: false,
             endings: Vec::new(),
             last_deletes: Vec::new(),
         }
@@ -84,9 +87,9 @@ impl Txn {
 
     /// Runs writes that are only the bookkeeping of a delete, so that a full store still takes them.
     pub fn freeing<T>(&mut self, writes: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let rank = self.rank;
+        let was_freeing = std::mem::replace(&mut self.is_freeing, true);
         let result = self.write(writes);
-        self.rank = rank;
+        self.is_freeing = was_freeing;
         result
     }
 
@@ -145,7 +148,7 @@ impl Txn {
             Limit,
             "an object of {len} bytes is over the limit of 1 GiB"
         );
-        if self.rank == Rank::Delete {
+        if self.rank == Rank::Delete && !self.is_freeing {
             self.rank = Rank::Put;
         }
         if record.has_large {
