@@ -101,6 +101,23 @@ fn a_transaction_far_larger_than_memory_commits_or_aborts_whole() {
 }
 
 #[test]
+fn recovery_undoes_a_transaction_far_larger_than_memory_within_the_index_share() {
+    let disk = SimulatedDisk::new(9);
+    let db = Simple::open(&disk, &options(1));
+    // One to a leaf of the index.
+    let seids = (1..=2000).map(|number| number * 256);
+    let mut txn = db.begin();
+    seids.clone().for_each(|seid| txn.put(db.space, seid, b"unfinished").unwrap());
+    db.store.sync().unwrap();
+
+    let recovered = Simple::open(&disk.after_power_loss(9), &options(1));
+    let index_bytes = recovered.store.stats().index_bytes;
+    assert!(index_bytes < 128 << 10, "the index takes {index_bytes} bytes");
+    assert!(seids.into_iter().all(|seid| recovered.holds(seid, None)));
+    assert_sound(&recovered.store);
+}
+
+#[test]
 fn a_scan_does_not_push_out_what_is_read_often() {
     let options = StoreOptions { cramped: false, segment_bytes: 256 << 10, ..options(1) };
     let db = Simple::open(&SimulatedDisk::new(4), &options);

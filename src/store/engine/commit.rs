@@ -90,15 +90,17 @@ impl Engine {
         self.ask(|state| state.forget_unfinished(lane))
     }
 
+    /// For an undo, which must go on even if no checkpoint can be taken.
+    pub(super) fn keep_up_or_report(&self) {
+        if let Err(error) = self.keep_up() {
+            self.report(&error);
+        }
+    }
+
     /// Aborts a transaction that has logged some parts. If that cannot be done, writes stop, and
     /// views go on seeing what was there before it.
     pub fn roll_back(&self, lane: LaneId) {
-        let keep_up = || {
-            if let Err(error) = self.keep_up() {
-                self.report(&error);
-            }
-        };
-        if let Err(error) = self.undo(lane, keep_up) {
+        if let Err(error) = self.undo(lane, || self.keep_up_or_report()) {
             self.fail(&error);
         }
         self.wakers.maintenance.unpark();

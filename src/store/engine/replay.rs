@@ -49,13 +49,6 @@ impl Engine {
         let end = scan.cursor;
         end.ahead().try_for_each(|segment| self.sut.adopt(segment, LOG_STREAM))?;
 
-        let state = self.lock();
-        let unfinished = state.lanes.iter().filter(|(_, lane)| lane.unfinished);
-        let mut unfinished: Vec<LaneId> = unfinished.map(|(&id, _)| id).collect();
-        drop(state);
-        unfinished.sort_unstable_by_key(|lane| lane.0);
-        unfinished.into_iter().try_for_each(|lane| self.undo(lane, || ()))?;
-
         if !self.is_read_only() && end.position > start.position {
             self.sut.sync()?;
             let bytes = end.position - start.position;
@@ -63,14 +56,34 @@ impl Engine {
         }
         let nonce = u128::from_le_bytes(self.sut.drives().io().random_bytes()) as u64;
         let mut state = self.lock();
-        state.lanes = Default::default();
         state.log = Tail::new(end, behind, self.seed, nonce, self.limits);
         state.log.durable.sequence = state.sequence;
+        drop(state);
+        self.undo_unfinished()?;
+
+        let mut state = self.lock();
+        state.lanes = Default::default();
         if self.is_read_only() {
             state.unpruned.clear();
         }
         self.fit_memory(&mut state);
         Ok(())
+    }
+
+    /// Undoes the transactions that the log ends in. They may be larger than memory, so this takes
+    /// checkpoints as an abort does.
+    fn undo_unfinished(&self) -> Result<()> {
+        let state = self.lock();
+        let unfinished = state.lanes.iter().filter(|(_, lane)| lane.unfinished);
+        let mut unfinished: Vec<LaneId> = unfinished.map(|(&id, _)| id).collect();
+        drop(state);
+        unfinished.sort_unstable_by_key(|lane| lane.0);
+        let between = || {
+            if !self.is_read_only() {
+                self.keep_up_or_report();
+            }
+        };
+        unfinished.into_iter().try_for_each(|lane| self.undo(lane, between))
     }
 
     /// Finds the history in the checkpoint. None is needed now, except to undo the transactions
