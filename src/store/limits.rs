@@ -63,6 +63,7 @@ impl Limits {
         );
         let may_forgive = options.access == Access::ReadOnly || !options.forgives_damage;
         ensure!(may_forgive, Invalid, "only a read-only open can go past damage");
+        Self::check_segment_fits(options, segment)?;
         ensure!(!options.flush_interval.is_zero(), Invalid, "the flush interval is zero");
         let least = MIN_CAPACITY_SEGMENTS * u64::from(options.segment_bytes);
         for (name, capacity) in [
@@ -87,6 +88,17 @@ impl Limits {
             );
         }
         options.tiers.check()
+    }
+
+    /// Recovery and the cleaner each read a whole segment into memory.
+    pub fn check_segment_fits(options: &StoreOptions, segment_bytes: u32) -> Result<()> {
+        let (memory, least) = (options.memory_bytes, 4 * u64::from(segment_bytes));
+        ensure!(
+            memory >= least,
+            Invalid,
+            "memory_bytes is {memory}, and segments of {segment_bytes} bytes need at least {least}"
+        );
+        Ok(())
     }
 
     /// The segment table's share.

@@ -48,6 +48,7 @@ impl Engine {
             Some(record) => decode_root(&sut, &record)?,
             None => create_root(&sut)?,
         };
+        Limits::check_segment_fits(&options, sut.segment_bytes())?;
         let limits = Limits::new(&options, sut.segment_bytes() as usize);
         let heat = (!options.cold_dirs.is_empty())
             .then(|| Arc::new(Mutex::new(Heat::new(options.tiers, limits))));
