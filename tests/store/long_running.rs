@@ -132,4 +132,12 @@ fn a_scan_does_not_push_out_what_is_read_often() {
     assert_eq!(misses_reading(1..=OBJECTS), 0);
     assert!(misses_reading(OBJECTS + 1..=count) > 8000);
     assert!(misses_reading(1..=OBJECTS) < u64::from(OBJECTS) / 5);
+
+    // A batch is fetched and then read, which must count as one use.
+    let mut view = db.view();
+    for seids in Vec::from_iter(OBJECTS + 1..=count).chunks(50) {
+        view.pin_many(db.space, seids, |_, bytes| assert!(bytes.is_some())).unwrap();
+        view.unpin_all();
+    }
+    assert!(misses_reading(1..=OBJECTS) < u64::from(OBJECTS) / 5);
 }

@@ -4,7 +4,7 @@ use super::lens::{ASIDE, Held};
 use super::view::View;
 use crate::Result;
 use crate::store::cache::Reader;
-use crate::store::engine::Scratch;
+use crate::store::engine::{Scratch, Sight};
 use crate::store::key::{Key, Seid, Space};
 
 const PIN_BLOCK_BYTES: usize = 64 << 10;
@@ -60,7 +60,7 @@ impl View {
         self.sequence_for(Key::new(space, 0));
         let keys = seids.iter().map(|&seid| Key::new(space, seid));
         let keys: Vec<Key> = keys.filter(|&key| !self.is_cached(ASIDE, key)).collect();
-        self.partition.engine.fetch(self.sight, &keys, |_, _| ())
+        self.partition.engine.fetch(Sight { is_ahead: true, ..self.sight }, &keys, |_, _| ())
     }
 
     /// Pins many objects, and gives `deliver` each one's position and bytes, in order.

@@ -52,6 +52,7 @@ impl View {
                 partition: partition.id,
                 sequences,
                 is_scanning: false,
+                is_ahead: false,
                 spares_cache: false,
             },
             partition,

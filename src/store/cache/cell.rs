@@ -14,6 +14,8 @@ pub const REFERENCED: u32 = 1;
 pub const PROTECTED: u32 = 2;
 /// No longer in the table.
 pub const DEAD: u32 = 4;
+/// Fetched ahead for a read that has not come yet. That read is its first, and earns it nothing.
+pub const AWAITED: u32 = 8;
 /// Read from the cold tier, so that it may be promoted when it leaves.
 pub const FROM_COLD: u32 = 128;
 const LEN_SHIFT: u32 = 8;
@@ -96,7 +98,11 @@ impl<'arena> Cell<'arena> {
     pub fn reference(self) -> &'arena [u8] {
         let len_and_flags = self.header.len_and_flags.load(Relaxed);
         if len_and_flags & REFERENCED == 0 {
-            self.set(REFERENCED);
+            if len_and_flags & AWAITED == 0 {
+                self.set(REFERENCED);
+            } else {
+                self.header.len_and_flags.fetch_and(!AWAITED, Relaxed);
+            }
         }
         self.bytes_given(len_and_flags)
     }

@@ -12,7 +12,7 @@ mod table;
 
 use std::collections::VecDeque;
 
-use cell::{Arena, Cell, DEAD, FROM_COLD, PROTECTED, REFERENCED};
+use cell::{AWAITED, Arena, Cell, DEAD, FROM_COLD, PROTECTED, REFERENCED};
 pub use cell::{Label, prefetch};
 pub use reader::Reader;
 use reader::Reclaimer;
@@ -120,6 +120,12 @@ impl Cache {
         if !is_cached && cell::footprint(bytes.len()) <= self.arena_bytes {
             self.insert(label, bytes);
         }
+    }
+
+    /// Notes that a version was cached ahead of the read that wants it.
+    pub fn mark_awaited(&self, label: Label) {
+        let version = self.table.versions(label.key).filter(|cell| cell.until() == label.until);
+        version.for_each(|cell| cell.set(AWAITED));
     }
 
     /// Notes that the current version of `key`, if it is cached, came from the cold tier.

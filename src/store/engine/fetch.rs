@@ -19,6 +19,8 @@ pub struct Sight {
     pub sequences: [u64; 2],
     /// Its reads add no heat, and promote nothing.
     pub is_scanning: bool,
+    /// It fetches for reads that are still to come.
+    pub is_ahead: bool,
     /// What it reads from disk is not cached either.
     pub spares_cache: bool,
 }
@@ -131,7 +133,11 @@ impl Engine {
         };
         let bytes = verified.ok_or_else(|| self.damaged(key, entry))?;
         if !sight.spares_cache {
-            state.cache.admit(Label { key, partition: sight.partition, born, until }, bytes);
+            let label = Label { key, partition: sight.partition, born, until };
+            state.cache.admit(label, bytes);
+            if sight.is_ahead {
+                state.cache.mark_awaited(label);
+            }
         }
         self.note_read(state, sight, key, entry);
         Ok(Some(bytes))
