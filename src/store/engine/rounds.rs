@@ -137,8 +137,11 @@ impl Maintenance {
                 .for_each(|round| round.emptied.push((segment, info.incarnation))),
             Err(error) if error.kind() == ErrorKind::NoSpace => self.cleaning.victims.clear(),
             Err(error) if engine.lock().failure.is_some() => return Err(error),
+            // A failed read may work next time, so only damage rules a segment out.
             Err(error) => {
-                self.cleaning.stuck.insert(segment);
+                if error.kind() == ErrorKind::Corrupt {
+                    self.cleaning.stuck.insert(segment);
+                }
                 engine.report(&error);
             }
         }
