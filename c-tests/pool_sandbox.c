@@ -1,25 +1,8 @@
 /* Where a sandbox forbids membarrier, a trim still reaches an idle thread's cache. */
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-
 #include "pool_check.h"
+#include "sandbox.h"
 
 static pthread_barrier_t step;
-
-static void forbid_membarrier(void) {
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_membarrier, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    struct sock_fprog program = {COUNT_OF(rules), rules};
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program))
-        SKIP("there is no seccomp");
-}
 
 static void *cache_and_wait(void *pool) {
     for (int round = 0; round < 2; round++) {
@@ -46,7 +29,7 @@ static uint64_t cached_after_trim(bpl_pool *pool) {
 int main(void) {
     pthread_barrier_init(&step, NULL, 2);
     bpl_pool *opened_before = open_pool(0, 0, 0);
-    forbid_membarrier();
+    refuse_call(SYS_membarrier, EPERM);
     CHECK_EQ(cached_after_trim(open_pool(0, 0, 0)), 0);
     /* This pool's threads take no lock, so it has no safe way in, and must leave their caches alone. */
     CHECK((cached_after_trim(opened_before) > 0) == !UNDER_ASAN);

@@ -1,38 +1,18 @@
 /* One read of a batch fails: the others are right, no buffer changes afterwards, and the next batch is right. */
-#include <fcntl.h>
-#include <glob.h>
-
+#include "damage.h"
 #include "queue_check.h"
 
-/* Flips a byte of a block wherever it lies, in files whose names match. Returns how many it found. */
-static int damage(const char *names, uint32_t number) {
+static int damage_block(const char *names, uint32_t number) {
     unsigned char *bytes = pattern(SEED, FILE_BYTES);
-    int found = 0;
-    glob_t paths;
-    CHECK(glob(names, 0, NULL, &paths) == 0);
-    for (size_t at = 0; at < paths.gl_pathc; at++) {
-        int file = open(paths.gl_pathv[at], O_RDWR);
-        size_t size = (size_t)lseek(file, 0, SEEK_END);
-        char *content = (char *)malloc(size + 1);
-        CHECK_EQ(pread(file, content, size, 0), size);
-        char *block = (char *)memmem(content, size, bytes + number * BLOCK, 64);
-        if (block) {
-            *block ^= 1;
-            CHECK(pwrite(file, block, 1, block - content) == 1 && fsync(file) == 0);
-            found++;
-        }
-        free(content);
-        close(file);
-    }
-    globfree(&paths);
+    int found = damage(names, bytes + number * BLOCK, 64);
     free(bytes);
     return found;
 }
 
 int main(void) {
     close_fixture(stocked_fixture());
-    CHECK_EQ(damage("[abc]/*.g[0-9]*", 10), 1);
-    CHECK_EQ(damage("[abc]/segments.*", BATCH + 21), 1);
+    CHECK_EQ(damage_block("[abc]/*.g[0-9]*", 10), 1);
+    CHECK_EQ(damage_block("[abc]/segments.*", BATCH + 21), 1);
     fixture db = open_fixture(0);
     bpl_queue *queue = open_queue(db, BATCH);
     const uint32_t failures[] = {1u << 10, 1u << 21, 0};
