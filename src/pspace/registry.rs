@@ -13,7 +13,7 @@ use super::handle::{PSpace, Shared};
 use super::ledger::Ledger;
 use super::options::{Limits, PSpaceOptions};
 use super::txn::Session;
-use super::working_set::Member;
+use super::working_set::{Member, draw_uuid};
 use crate::error::{ensure, error};
 use crate::store::{Deferred, Durability, Partition, Store, check_name};
 use crate::{Error, Result};
@@ -90,7 +90,7 @@ impl PSpaces {
         }
         let site = self.find_or_make_site()?;
         if members.is_empty() {
-            let first = Member::new(Uuid::new_v4(), site);
+            let first = Member::new(draw_uuid(self.system.services()), site);
             let space = group
                 .commit(partition, |txn| catalog::add_member(txn, name, 0, &first.identity))?;
             first.identity.stored.get_or_init(|| space);
@@ -150,7 +150,7 @@ impl PSpaces {
     }
 
     fn draw_site(&self, durability: Durability) -> Result<Uuid> {
-        let (site, mut txn) = (Uuid::new_v4(), self.system.begin(None)?);
+        let (site, mut txn) = (draw_uuid(self.system.services()), self.system.begin(None)?);
         catalog::set_site(&mut txn, site)?;
         txn.commit(durability).map(|_| site)
     }

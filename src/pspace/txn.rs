@@ -283,7 +283,8 @@ impl<'a> PTxn<'a> {
 
     /// Hands out `count` consecutive OIDs from one of this site's Spaces, and returns the first.
     pub fn allocate(&mut self, count: u32) -> Result<Oid> {
-        self.write(|txn| txn.session.set.allocate(count))
+        let services = self.services();
+        self.write(|txn| txn.session.set.allocate(count, services))
     }
 
     /// As [`allocate`](Self::allocate), in the Space at `index`, which must be this site's.

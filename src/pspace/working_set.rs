@@ -9,7 +9,7 @@ use super::changes::LEAF_SEIDS;
 use super::oid::Oid;
 use crate::Result;
 use crate::error::{ensure, error};
-use crate::store::{FULL_FRONTIER, ROOT_SEID, Seid, Space};
+use crate::store::{FULL_FRONTIER, ROOT_SEID, Seid, Services, Space};
 
 /// The most Spaces in one working set.
 pub const MAX_SPACES: usize = 1 << 16;
@@ -67,6 +67,11 @@ pub struct SpaceInfo {
     pub frontier: Seid,
     /// Whether this site is its allocator.
     pub is_local: bool,
+}
+
+/// A version 4 UUID. It comes from the I/O back end, so that a simulated run repeats.
+pub(super) fn draw_uuid(services: &Services) -> Uuid {
+    uuid::Builder::from_random_bytes(services.drives().io().random_bytes()).into_uuid()
 }
 
 pub(super) struct WorkingSet {
@@ -155,14 +160,14 @@ impl WorkingSet {
     }
 
     /// Hands out Seids from this site's Space, or from a new one if that has too few.
-    pub fn allocate(&mut self, count: u32) -> Result<Oid> {
+    pub fn allocate(&mut self, count: u32, services: &Services) -> Result<Oid> {
         const MOST: u32 = FULL_FRONTIER - FIRST_FRONTIER;
         ensure!(count > 0, Invalid, "the count of Seids is zero");
         ensure!(count <= MOST, Limit, "a Space has {MOST} Seids to hand out, not {count}");
         let fits = |&index: &u32| count <= FULL_FRONTIER - self.members[index as usize].frontier;
         let index = match self.current.filter(fits) {
             Some(index) => index,
-            None => self.add(Uuid::new_v4(), self.site)?,
+            None => self.add(draw_uuid(services), self.site)?,
         };
         self.allocate_in(index, count)
     }
