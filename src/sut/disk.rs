@@ -149,6 +149,11 @@ impl Disk {
             .get_or_init(|| cause.caused(ErrorKind::Failed, "writes stopped after a failure"));
     }
 
+    #[inline]
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.get()
+    }
+
     pub fn fail_in_doubt(&self, cause: &Error) -> Error {
         self.fail(cause);
         cause.caused(ErrorKind::InDoubt, "the root may or may not have been replaced")

@@ -92,6 +92,12 @@ impl Sut {
         &self.disk.drives
     }
 
+    /// Why it refuses every change, if it does.
+    #[inline]
+    pub fn failure(&self) -> Option<&Error> {
+        self.disk.failure()
+    }
+
     /// Refuses every later change with `Failed`, as a failed sync does.
     pub fn poison(&self, cause: &Error) {
         self.disk.fail(cause);

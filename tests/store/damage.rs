@@ -108,6 +108,20 @@ fn a_failed_sync_leaves_its_commit_in_doubt_and_stops_writes_but_not_reads() {
 }
 
 #[test]
+fn a_sync_that_fails_while_the_store_grows_stops_lazy_commits_too() {
+    for skipped in 0..12 {
+        let disk = SimulatedDisk::new(skipped);
+        let db = Simple::open(&disk, &options(2));
+        disk.inject(Fault::SyncFailure, skipped);
+        for seid in (1..).take_while(|_| disk.planned_faults() > 0) {
+            let _ = db.put(seid, Value { len: 8000, stamp: 0 }, Durability::Lazy);
+        }
+        assert!(db.store.stats().has_failed, "after {skipped} syncs");
+        assert_eq!(db.put(1, value(1), Durability::Lazy).unwrap_err().kind(), ErrorKind::Failed);
+    }
+}
+
+#[test]
 fn a_read_only_open_after_a_crash_writes_nothing() {
     let (disk, options) = (SimulatedDisk::new(5), options(2));
     let db = Simple::open(&disk, &options);

@@ -122,6 +122,11 @@ impl SimulatedDisk {
         self.0.lock().faults.push((fault, skipped));
     }
 
+    /// How many faults have yet to strike.
+    pub fn planned_faults(&self) -> usize {
+        self.0.lock().faults.len()
+    }
+
     /// Calls off the faults that have yet to strike, and returns how many there were.
     pub fn clear_faults(&self) -> usize {
         self.0.lock().faults.drain(..).count()

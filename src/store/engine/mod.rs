@@ -137,7 +137,12 @@ impl Locked<'_> {
 impl Engine {
     #[inline]
     pub fn lock(&self) -> Locked<'_> {
-        Locked(self.state.lock())
+        let mut state = Locked(self.state.lock());
+        // The table syncs as it grows and shrinks, in calls whose errors need not come this way.
+        if let Some(cause) = self.sut.failure() {
+            state.failure.get_or_insert_with(|| cause.clone());
+        }
+        state
     }
 
     #[inline]
@@ -148,7 +153,8 @@ impl Engine {
     /// Refuses if an earlier failure has stopped writes.
     #[inline]
     pub fn check_sound(&self) -> Result<()> {
-        if self.has_failed.load(Relaxed) { self.lock().check_sound() } else { Ok(()) }
+        let may_have_failed = self.has_failed.load(Relaxed) || self.sut.failure().is_some();
+        if may_have_failed { self.lock().check_sound() } else { Ok(()) }
     }
 
     /// Stops reads and writes, after a panic.
@@ -159,11 +165,8 @@ impl Engine {
 
     /// Stops all writes, for a reason that retrying could only hide.
     pub fn fail(&self, cause: &Error) {
-        let mut state = self.lock();
-        if state.failure.is_none() {
-            state.failure = Some(cause.clone());
-            self.has_failed.store(true, Relaxed);
-            drop(state);
+        self.lock().failure.get_or_insert_with(|| cause.clone());
+        if !self.has_failed.swap(true, Relaxed) {
             self.say(Level::Warning, || format!("writes have stopped: {cause}"));
         }
     }
