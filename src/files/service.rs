@@ -42,8 +42,9 @@ pub(super) struct Shared {
 }
 
 impl Files {
-    /// Takes up a store's files, in a time that does not depend on their number. Call it once,
-    /// straight after the store is opened, so that they count against its capacity.
+    /// Takes up a store's files. Call it once, straight after the store is opened, so that they
+    /// count against its capacity. Only after a crash of a store with a capacity does its time
+    /// depend on their number.
     pub fn open(store: &Store, options: FilesOptions) -> Result<Self> {
         options.check()?;
         let services = store.services().clone();
@@ -67,6 +68,11 @@ impl Files {
             registry,
         });
         if !shared.drives().is_read_only() {
+            // Nothing records the size of what unfinished writers left, so it must go before a
+            // ceiling can be kept.
+            if Tier::ALL.iter().any(|&tier| shared.drives().ledger().capacity(tier).is_some()) {
+                shared.remove_all_unregistered().unwrap_or_else(|it| shared.services.report(&it));
+            }
             shared.services.add_chore(Arc::<Shared>::downgrade(&shared));
         }
         Ok(Self(shared))
