@@ -35,10 +35,6 @@ pub struct Constituents {
 impl Constituents {
     pub fn new(shared: Arc<Shared>, key: &[u8], options: FileOptions) -> Result<Self> {
         shared.name_syncs.check()?;
-        // What unfinished writers left at a crash is in no ledger, so it goes before more is taken.
-        if Tier::ALL.into_iter().any(|tier| shared.drives().ledger().capacity(tier).is_some()) {
-            shared.remove_all_unregistered().unwrap_or_else(|error| shared.services.report(&error));
-        }
         let part = |tier, unit_bytes| {
             let drive_count = shared.drives().drive_count(tier).max(1) as u64;
             Part { bytes: 0, unit_bytes, drive_count }
