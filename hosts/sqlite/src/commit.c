@@ -42,6 +42,14 @@ static const void *connection_of(const database_file *file) {
     return file->connection ? (const void *)*file->connection : (const void *)file;
 }
 
+void commit_abandon(database_file *file) {
+    open_store *store = file->database->store;
+    pthread_mutex_lock(&store->commit_mutex);
+    for (database_file *other = store->prepared; other; other = other->next_prepared)
+        if (other->prepared_by == connection_of(file)) unlist(other);
+    pthread_mutex_unlock(&store->commit_mutex);
+}
+
 int commit_prepare(database_file *file, const char *super_journal) {
     open_store *store = file->database->store;
     if (super_journal) {

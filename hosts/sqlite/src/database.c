@@ -68,6 +68,7 @@ static void unmark_wal(unsigned char *header) {
 /* After a failed write SQLite rolls back. That must succeed even in a full store, so its writes are dropped. */
 static int give_up_if_failed(database_file *file, int code) {
     if (code == SQLITE_OK) return code;
+    commit_abandon(file);
     forget_writes(file);
     file->is_rolling_back = 1;
     return code;

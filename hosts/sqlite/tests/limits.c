@@ -41,6 +41,17 @@ static void fills_the_store(const char *journal, const char *locking) {
     close_db(db);
 }
 
+/* In these modes, SQLite does not tell the first database that the second has failed their commit. */
+static void a_failed_commit_stays_out_of_the_next(void) {
+    sqlite3 *db = open_db(SMALL("first"));
+    RUN(db, "ATTACH '" SMALL("second") "' AS other; PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=OFF");
+    RUN(db, "PRAGMA other.cache_spill=OFF; CREATE TABLE main.t(k, v); CREATE TABLE other.t(k, v)");
+    RUN(db, "BEGIN;" FILL("main.t", 1) FILL("other.t", 20000));
+    GIVES_CODE(db, SQLITE_FULL, "COMMIT");
+    GIVES(db, "0", FILL("other.t", 1) "SELECT count(*) FROM main.t");
+    close_db(db);
+}
+
 int main(void) {
     CHECK_EQ(bpl_sqlite_register(), SQLITE_OK);
     outgrows_memory();
@@ -48,5 +59,6 @@ int main(void) {
     fills_the_store("PERSIST", "EXCLUSIVE");
     fills_the_store("MEMORY", "EXCLUSIVE");
     fills_the_store("OFF", "EXCLUSIVE");
+    a_failed_commit_stays_out_of_the_next();
     return 0;
 }
