@@ -103,7 +103,10 @@ void super_journal_opened(const char *path, int is_new) {
 }
 
 /* An ordinary file's journal would name a super-journal that it cannot find, and never be played back. */
-int super_journal_add(const char *journal_path) { return address_is_ours(journal_path) ? SQLITE_OK : refuse_to_span(); }
+int super_journal_add(const char *journal_path) {
+    int is_in_memory = strcmp(journal_path, ":memory:-journal") == 0;
+    return is_in_memory || address_is_ours(journal_path) ? SQLITE_OK : refuse_to_span();
+}
 
 int super_journal_exists(const char *path) { return strcmp(path, super.path) == 0; }
 

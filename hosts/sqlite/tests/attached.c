@@ -44,6 +44,14 @@ static void refuses_to_span(const char *main_uri, const char *other_uri) {
     close_db(db);
 }
 
+static void takes_a_memory_database_along(void) {
+    sqlite3 *db = open_pair(URI("one"), URI("two"));
+    RUN(db, "ATTACH ':memory:' AS scratch; CREATE TABLE scratch.t(k)");
+    RUN(db, WRITE_BOTH "INSERT INTO scratch.t VALUES(1); COMMIT");
+    close_db(db);
+    CHECK_EQ(last_commit("sqlite:one"), last_commit("sqlite:two"));
+}
+
 /* SQLite truncates these after the commit that they share. */
 static void both_shrink(void) {
     sqlite3 *db = open_pair(URI("one"), URI("two"));
@@ -73,6 +81,7 @@ int main(void) {
     refuses_to_span(URI("one"), "ordinary");
     refuses_to_span("ordinary", URI("one"));
     refuses_to_span(URI("one"), "file:one?vfs=bedplate&store=elsewhere");
+    takes_a_memory_database_along();
     both_shrink();
     one_is_unchanged();
     return 0;
