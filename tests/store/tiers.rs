@@ -272,6 +272,32 @@ fn a_hot_copy_that_is_damaged_or_unreadable_gives_way_to_its_shadow() {
 }
 
 #[test]
+fn a_failed_cold_read_costs_the_rest_of_its_batch_no_hot_copy() {
+    let disk = SimulatedDisk::new(17);
+    let db = Simple::open(&disk, &tiered());
+    write(&db, 1..BUCKET + 1);
+    db.partition.place(db.space, 1..BUCKET + 1, Placement::Cold).unwrap();
+    db.partition.place(db.space, 1..BUCKET, Placement::Pinned).unwrap();
+    db.close();
+    let db = Simple::open(&disk, &tiered());
+    assert!(db.holds(1, Some(value(1))));
+    // The hot objects are one request, and the cold one is the next.
+    disk.inject(Fault::ReadError, 1);
+    db.view().scan(db.space, |_, _, _| Ok(())).unwrap();
+    assert_eq!((disk.clear_faults(), moved(&db).shadow_rescues), (0, 0));
+}
+
+#[test]
+fn one_failed_read_does_not_keep_a_step_of_buckets_hot() {
+    let disk = SimulatedDisk::new(18);
+    let db = Simple::open(&disk, &tiered());
+    write(&db, 1..1000);
+    disk.inject(Fault::ReadError, 0);
+    write(&db, 1000..END);
+    assert_eq!((disk.clear_faults(), cold_count(&db, 1..1000)), (0, 999));
+}
+
+#[test]
 fn a_shadow_that_a_check_finds_damaged_is_written_again() {
     let disk = SimulatedDisk::new(14);
     let db = Simple::open(&disk, &tiered());

@@ -154,6 +154,12 @@ impl Engine {
     ) -> Result<()> {
         let pieces = match self.read_pieces(batch.iter().map(|&(_, entry)| entry)) {
             Ok(pieces) => pieces,
+            // The failed read may be the cold tier's, and a sound hot copy must not give way for that.
+            Err(_) if self.heat.is_some() && batch.len() > 1 => {
+                let mut alone = batch.chunks(1);
+                return alone
+                    .try_for_each(|it| self.fetch_from_disk(sight, keys, it, pending, deliver));
+            }
             Err(error) => {
                 pending.extend(batch.iter().map(|&(position, _)| position));
                 let pieces = batch.iter().map(|&(position, entry)| (keys[position], entry));

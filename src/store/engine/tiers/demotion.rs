@@ -73,22 +73,35 @@ impl Maintenance {
             return Ok(false);
         }
         let demoted_before = engine.lock().counters.tiers.demoted_bytes;
-        match self.demote(engine, heat, &mut leaving, is_urgent) {
+        match self.demote_readable(engine, heat, &mut leaving, is_urgent) {
             Err(error) if error.kind() == ErrorKind::NoSpace => {
                 Ok(needs_shadows || engine.lock().counters.tiers.demoted_bytes > demoted_before)
             }
-            Err(error)
-                if error.kind() != ErrorKind::NoMemory && engine.lock().failure.is_none() =>
-            {
-                // What cannot be read stays where it is, and must not be chosen for ever.
-                let mut table = heat.lock();
-                leaving.into_iter().for_each(|bucket| table.left(bucket));
-                drop(table);
-                engine.report(&error);
-                Ok(true)
-            }
             result => result.map(|()| true),
         }
+    }
+
+    /// As [`demote`](Self::demote), but a bucket that cannot be read is reported and given up on.
+    fn demote_readable(
+        &mut self,
+        engine: &Engine,
+        heat: &SharedHeat,
+        buckets: &mut [Bucket],
+        insists: bool,
+    ) -> Result<()> {
+        let Err(error) = self.demote(engine, heat, buckets, insists) else { return Ok(()) };
+        if matches!(error.kind(), ErrorKind::NoSpace | ErrorKind::NoMemory)
+            || engine.lock().failure.is_some()
+        {
+            return Err(error);
+        }
+        if let [bucket] = *buckets {
+            // It stays where it is, and must not be chosen for ever.
+            heat.lock().left(bucket);
+            engine.report(&error);
+            return Ok(());
+        }
+        buckets.chunks_mut(1).try_for_each(|it| self.demote_readable(engine, heat, it, insists))
     }
 
     /// Demotes buckets, writing what has no shadow in key order. Unless `insists`, one that is
