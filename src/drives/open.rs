@@ -92,6 +92,7 @@ fn open<'a>(io: &Io, options: &'a DriveOptions, made: &mut Vec<&'a Path>) -> Res
         store_id: model.store_id,
         is_new: shared == NO_TOKEN,
         is_read_only: options.access == Access::ReadOnly,
+        content: options.content,
         hot_count: options.hot.len(),
         descriptors: Descriptors::new(directories, options.descriptor_budget),
         ledger,

@@ -4,9 +4,9 @@ use std::fmt;
 
 use parking_lot::Mutex;
 
-use super::CapacityLedger;
 use super::descriptors::Descriptors;
 use super::tokens::Tokens;
+use super::{CapacityLedger, Content};
 use crate::Result;
 use crate::error::ensure;
 use crate::io::{Directory, DirectoryLock, File, Io, OpenMode, Process};
@@ -50,6 +50,7 @@ pub struct Drives {
     pub(super) store_id: [u8; 16],
     pub(super) is_new: bool,
     pub(super) is_read_only: bool,
+    pub(super) content: Content,
     pub(super) hot_count: usize,
     pub(super) descriptors: Descriptors,
     pub(super) ledger: CapacityLedger,
@@ -73,6 +74,11 @@ impl Drives {
     /// creation that did not complete, under another store id.
     pub fn is_new(&self) -> bool {
         self.is_new
+    }
+
+    /// What they hold.
+    pub fn content(&self) -> Content {
+        self.content
     }
 
     /// Whether it was opened with [`Access::ReadOnly`](super::Access::ReadOnly).

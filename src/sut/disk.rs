@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, RwLock};
 use smallvec::SmallVec;
 
-use crate::drives::{DriveId, Drives, Tier};
+use crate::drives::{Content, DriveId, Drives, Tier};
 use crate::error::ensure;
 use crate::io::{BLOCK_BYTES, Directory, File, Io, OpenMode};
 use crate::pool::Pool;
@@ -156,7 +156,11 @@ impl Disk {
 
     pub fn fail_in_doubt(&self, cause: &Error) -> Error {
         self.fail(cause);
-        cause.caused(ErrorKind::InDoubt, "the root may or may not have been replaced")
+        // A store's commits are the same under either root. From it, `InDoubt` would say that the
+        // commit which happened to take the checkpoint had been applied.
+        let is_bare = self.drives.content() == Content::Sut;
+        let kind = if is_bare { ErrorKind::InDoubt } else { ErrorKind::Io };
+        cause.caused(kind, "the root may or may not have been replaced")
     }
 
     pub fn check_writable(&self) -> Result<()> {

@@ -109,12 +109,14 @@ fn a_failed_sync_leaves_its_commit_in_doubt_and_stops_writes_but_not_reads() {
 
 #[test]
 fn a_sync_that_fails_while_the_store_grows_stops_lazy_commits_too() {
-    for skipped in 0..12 {
+    for skipped in 0..40 {
         let disk = SimulatedDisk::new(skipped);
         let db = Simple::open(&disk, &options(2));
         disk.inject(Fault::SyncFailure, skipped);
         for seid in (1..).take_while(|_| disk.planned_faults() > 0) {
-            let _ = db.put(seid, Value { len: 8000, stamp: 0 }, Durability::Lazy);
+            let put = db.put(seid, Value { len: 8000, stamp: 0 }, Durability::Lazy);
+            // Only a commit that has been applied can be in doubt.
+            assert!(!put.is_err_and(|error| error.kind() == ErrorKind::InDoubt));
         }
         assert!(db.store.stats().has_failed, "after {skipped} syncs");
         assert_eq!(db.put(1, value(1), Durability::Lazy).unwrap_err().kind(), ErrorKind::Failed);

@@ -228,6 +228,8 @@ impl Host {
     ) -> Result<()> {
         let dirty_bytes = [None, Some(1), Some(20_000)][self.rng.usize(..3)];
         let options = PSpaceOptions { dirty_bytes, flush_interval: None };
+        // One that was closed after writes had stopped could not flush, so it is behind the model.
+        self.db.store.services().check_sound()?;
         let partition = self.partition(index)?;
         let opened = self.db.pspaces.open(&partition, name, true, options);
         if let Some(id) = self.look(|_| pspace::find_space(&mut partition.view()?, name, 0))? {

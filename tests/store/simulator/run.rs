@@ -189,6 +189,8 @@ impl Run {
             ErrorKind::NoSpace => self.may_be_full() || struck == Some(Fault::NoSpace),
             // A failed sync may take with it what had been written and not yet synced.
             ErrorKind::Corrupt => self.is_damaged || is_stopped_by_fault,
+            // A directory's failed sync refuses every later file there, though the log goes on.
+            ErrorKind::Io if self.has_met_fault && error.to_string().contains("sync") => true,
             ErrorKind::Io | ErrorKind::InDoubt => struck.is_some() || is_stopped_by_fault,
             ErrorKind::Failed => is_stopped_by_fault,
             _ => false,
