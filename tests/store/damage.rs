@@ -124,6 +124,29 @@ fn a_sync_that_fails_while_the_store_grows_stops_lazy_commits_too() {
 }
 
 #[test]
+fn undoing_a_transaction_that_a_crash_cut_short_spares_a_later_space() {
+    let (disk, options) = (SimulatedDisk::new(6), options(1));
+    let db = Simple::open(&disk, &options);
+    drop(db.store.partition(b"other", true).unwrap());
+    let mut unfinished = db.begin();
+    let lost = unfinished.open_space(b"lost", true).unwrap();
+    unfinished.put(lost, 1, &value(0).bytes()).unwrap();
+    (1..50).for_each(|seid| unfinished.put(db.space, seid, &value(0).bytes()).unwrap());
+    db.store.sync().unwrap();
+
+    let disk = disk.after_losing_unsynced();
+    let db = Simple::open(&disk, &options);
+    let mut txn = db.store.partition(b"other", false).unwrap().begin(None).unwrap();
+    let space = txn.open_space(b"new", true).unwrap();
+    assert_ne!(space, lost);
+    txn.put(space, 1, b"kept").unwrap();
+    txn.commit(Durability::Durable).unwrap();
+    let db = Simple::open(&disk.after_losing_unsynced(), &options);
+    let mut view = db.store.partition(b"other", false).unwrap().view().unwrap();
+    assert_eq!(view.get(space, 1).unwrap(), Some(&b"kept"[..]));
+}
+
+#[test]
 fn a_read_only_open_after_a_crash_writes_nothing() {
     let (disk, options) = (SimulatedDisk::new(5), options(2));
     let db = Simple::open(&disk, &options);

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::error::ensure;
 use crate::store::entry::Entry;
 use crate::store::index::PageId;
-use crate::store::key::{Key, LaneId};
+use crate::store::key::{Key, LaneId, NUMBER_LIMIT};
 use crate::store::log::{Cursor, Kind, LOG_STREAM, Scan, Tail};
 use crate::store::options::Level;
 use crate::store::records::LaneRecord;
@@ -156,8 +156,13 @@ impl Engine {
     fn note_numbers(&self, key: Key) {
         if let Some(number) = key.chunk_number() {
             self.next_chunk.fetch_max(number + 1, Relaxed);
-        } else if let Some(space) = key.recorded_space() {
-            self.next_number.fetch_max(u64::from(space.number()) + 1, Relaxed);
+            return;
+        }
+        // A transaction that never ended may have logged objects of a new Space, and not its record.
+        // Every replay undoes them, which must not touch a later Space of the same number.
+        let number = key.recorded_space().unwrap_or(key.space()).number();
+        if number < NUMBER_LIMIT {
+            self.next_number.fetch_max(u64::from(number) + 1, Relaxed);
         }
     }
 }
