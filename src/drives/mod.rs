@@ -23,6 +23,7 @@ mod tokens;
 
 pub use capacity::CapacityLedger;
 pub use identity::IDENTITY_FILE;
+pub use open::DRIVE_BYTES;
 pub use options::{Access, Content, DriveOptions};
 pub use set::{DriveId, Drives, Tier};
 pub use stripe::{Extent, Stripe};

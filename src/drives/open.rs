@@ -16,7 +16,7 @@ use crate::io::{Directory, Io, OpenMode};
 use crate::{ErrorKind, Result};
 
 /// What a drive takes before it holds anything: its directory and its identity.
-const OWN_BYTES: u64 = 16 << 10;
+pub const DRIVE_BYTES: u64 = 16 << 10;
 
 impl Drives {
     /// Locks the directories and checks that they are one store's drives, all of them, none stale.
@@ -84,7 +84,7 @@ fn open<'a>(io: &Io, options: &'a DriveOptions, made: &mut Vec<&'a Path>) -> Res
     let directories: Vec<Directory> = drives.into_iter().map(|(directory, _)| directory).collect();
     let ledger = CapacityLedger::new(options.hot_capacity_bytes, options.cold_capacity_bytes);
     for tier in [Tier::Hot, Tier::Cold] {
-        ledger.claim_existing(tier, options.paths(tier).len() as u64 * OWN_BYTES);
+        ledger.claim_existing(tier, options.paths(tier).len() as u64 * DRIVE_BYTES);
     }
     Ok(Drives {
         io: io.clone(),

@@ -51,7 +51,7 @@ impl Setup {
         assert!(*block == *self.stamp(segment, incarnation), "{segment} lost its bytes");
     }
 
-    /// The space that the drives of `tier` take, less their identity files.
+    /// The space that the drives of `tier` take, with what the ledger allows for their identities.
     fn occupied_bytes(&self, disk: &SimulatedDisk, tier: Tier) -> u64 {
         let paths = if tier == Tier::Hot { &self.drives.hot } else { &self.drives.cold };
         let identity =
@@ -59,6 +59,7 @@ impl Setup {
         paths
             .iter()
             .map(|path| disk.allocated_bytes(path) - identity(path).unwrap().len() as u64)
+            .map(|bytes| bytes + crate::drives::DRIVE_BYTES)
             .sum()
     }
 }

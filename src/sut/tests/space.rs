@@ -5,15 +5,15 @@ use super::*;
 const SEGMENT: u64 = SEGMENT_BYTES as u64;
 
 fn assert_ledger_is_exact(setup: &Setup, disk: &SimulatedDisk, sut: &Sut) {
-    let identities = sut.drives().ledger().used(Tier::Hot) - setup.occupied_bytes(disk, Tier::Hot);
-    assert_eq!(identities, 0);
+    assert_eq!(sut.drives().ledger().used(Tier::Hot), setup.occupied_bytes(disk, Tier::Hot));
 }
 
 #[test]
 fn available_is_what_fits_and_a_full_tier_still_checkpoints() {
     for (drives, segments) in [(1, 9), (3, 171), (2, 178), (2, 700)] {
         let (mut setup, disk) = (Setup::new(drives, 0), SimulatedDisk::new(1));
-        setup.drives.hot_capacity_bytes = Some(segments * SEGMENT);
+        let capacity_bytes = segments * SEGMENT + drives as u64 * crate::drives::DRIVE_BYTES;
+        setup.drives.hot_capacity_bytes = Some(capacity_bytes);
         let (sut, _) = setup.open(&disk).unwrap();
         let promised = sut.available(Tier::Hot);
         let careful = Request { keep_free: 2, ..request(Tier::Hot) };
@@ -22,7 +22,7 @@ fn available_is_what_fits_and_a_full_tier_still_checkpoints() {
         taken.extend(std::iter::from_fn(|| sut.allocate(request(Tier::Hot)).ok()));
         assert!(taken.len() as u64 >= promised && promised * 10 >= segments * 7);
         assert_eq!(sut.allocate(careful).unwrap_err().kind(), ErrorKind::NoSpace);
-        assert!(setup.occupied_bytes(&disk, Tier::Hot) <= segments * SEGMENT);
+        assert!(setup.occupied_bytes(&disk, Tier::Hot) <= capacity_bytes);
         assert_ledger_is_exact(&setup, &disk, &sut);
 
         disk.set_size_limit(Some(disk.total_allocated_bytes()));
