@@ -21,7 +21,7 @@ impl Engine {
         let garbage = self.limits.garbage_bytes / segment_bytes;
         let open = (state.log.segments_held() + CLEANER_STREAMS + 1) as u64;
         // A host that set a capacity has given us that room to save writes with.
-        let slack = if self.options.capacity_bytes.is_some() { live } else { live * 3 / 8 };
+        let slack = if self.options.capacity_bytes.is_some() { live } else { live / 3 };
         let used = self.sut.stats(Tier::Hot).used_segments;
         let by_share = used.saturating_sub(live + slack + garbage + open);
         let round_segments = (live / 128).clamp(2, 64);
