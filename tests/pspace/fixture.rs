@@ -39,7 +39,9 @@ impl Db {
     }
 
     pub fn fresh() -> (SimulatedDisk, Self) {
-        let disk = SimulatedDisk::new(1);
+        // Identities are drawn from the disk's seed, so each store in a test needs its own.
+        thread_local!(static SEED: std::cell::Cell<u64> = const { std::cell::Cell::new(1) });
+        let disk = SimulatedDisk::new(SEED.replace(SEED.get() + 1));
         let db = Self::open(&disk, &options());
         (disk, db)
     }

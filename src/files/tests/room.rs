@@ -45,8 +45,8 @@ fn what_an_unfinished_writer_left_at_a_crash_makes_way_for_new_files() {
         setup.store.capacity_bytes = has_capacity.then_some(ROOM_BYTES);
         let rig = setup.create();
         let _unfinished = rig.write("long", &pattern(1, 2500 * KIB)).unwrap();
-        let rig = setup.open(&rig.disk.snapshot());
         assert_eq!(rig.generations_on_disk().len(), 1);
+        let rig = setup.open(&rig.disk.snapshot());
         rig.disk.set_size_limit((!has_capacity).then_some(ROOM_BYTES));
         let count = fill(&rig, "new");
         assert_eq!(rig.generations_on_disk().len(), count);
