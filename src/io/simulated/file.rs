@@ -138,6 +138,10 @@ impl RawFile for SimulatedFile {
     fn read(&self, offset: u64, parts: &mut [IoSliceMut<'_>]) -> Result<usize> {
         self.operate(Kind::Read, |machine| {
             let bytes = self.admit(machine, offset, parts.iter().map(|part| &**part))?;
+            // What a failed sync of buffered writes left in the cache is not on the device.
+            if self.is_direct() && machine.hardware.refuses_direct_writes {
+                self.inode(machine)?.drop_cache();
+            }
             let mut done = 0;
             if let Some(inode) = machine.hardware.drive(&self.directory)?.inodes.get(&self.inode) {
                 for part in parts {
