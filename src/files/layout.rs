@@ -60,6 +60,7 @@ impl Layout {
             .map_err(|_| error!(Corrupt, "a generation's record is malformed"))?;
         let is_plausible = |part: &Part| {
             part.bytes <= MAX_FILE_BYTES
+                && part.drive_count <= u64::from(u16::MAX)
                 && Stripe::new(part.unit_bytes, part.drive_count as usize, 0).is_ok()
         };
         let [hot, cold] = layout.parts;

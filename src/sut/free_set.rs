@@ -98,7 +98,7 @@ impl TierSpace {
         if self.lists_of(index).iter_mut().any(|list| list.remove(&index)) {
             self.listed_count -= 1;
         } else {
-            self.unlisted -= 1;
+            self.unlisted = self.unlisted.saturating_sub(1);
         }
     }
 
@@ -243,7 +243,9 @@ impl FreeSet {
     /// Lists a spare segment that the table found, if it is free and unlisted.
     pub fn list(&mut self, segment: SegmentId, backing: Backing) {
         if !self.is_held(segment) && self.tier(segment.tier()).list(segment.index(), backing) {
-            self.tier(segment.tier()).unlisted -= 1;
+            // A table that counts too few must not make the count wrap.
+            let unlisted = &mut self.tier(segment.tier()).unlisted;
+            *unlisted = unlisted.saturating_sub(1);
         }
     }
 
@@ -265,7 +267,7 @@ impl FreeSet {
         self.withdrawn.remove(&segment);
         let space = self.tier(segment.tier());
         match backing {
-            Backing::Hole => space.backed -= 1,
+            Backing::Hole => space.backed = space.backed.saturating_sub(1),
             Backing::Allocated => self.add(segment, backing),
             Backing::Written => _ = space.list(segment.index(), backing),
         }

@@ -81,7 +81,7 @@ impl Sut {
         let tiers = 1 + u64::from(disk.drives.drive_count(Tier::Cold) > 0);
         hot.tree.set_memory_bytes(options.memory_bytes / 8 * 3 / tiers);
         cold.tree.set_memory_bytes(options.memory_bytes / 8 * 3 / tiers);
-        let incarnation = state.next_incarnation + INCARNATIONS_PER_RUN;
+        let incarnation = state.next_incarnation.saturating_add(INCARNATIONS_PER_RUN);
         let spaces = [hot.space, cold.space];
         let sut = Self {
             segment_bytes: state.segment_bytes,
@@ -145,6 +145,12 @@ fn open_tier(disk: &Arc<Disk>, tier: Tier, state: &RootState) -> Result<OpenTier
     let top = recorded.top.clone();
     let mut tree = Tree::new(sections.clone(), top, recorded.segments, state.generation, scorer);
     let summary = tree.summary();
+    let backed = u64::from(summary.used) + u64::from(summary.spare);
+    ensure!(
+        backed <= u64::from(recorded.segments),
+        Corrupt,
+        "the root counts more segments than the {tier} tier has"
+    );
     tree.extend(segments.end()?);
 
     let [first, second] = sections.sizes()?;
@@ -153,7 +159,6 @@ fn open_tier(disk: &Arc<Disk>, tier: Tier, state: &RootState) -> Result<OpenTier
         unless_full(sections.back(0..needed_bytes))?;
     }
     let segment_bytes = u64::from(state.segment_bytes);
-    let backed = u64::from(summary.used + summary.spare);
     let occupied = segments.occupied_bytes()? / segment_bytes;
     let charges = Charges { surplus: occupied.saturating_sub(backed), section_bytes: needed_bytes };
     disk.drives

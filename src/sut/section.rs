@@ -82,9 +82,9 @@ impl Summary {
         let mut whole = Self::default();
         let mut best_scores = [f64::NEG_INFINITY; 2];
         for part in parts {
-            whole.used += part.used;
-            whole.spare += part.spare;
-            whole.live_bytes += part.live_bytes;
+            whole.used = whole.used.saturating_add(part.used);
+            whole.spare = whole.spare.saturating_add(part.spare);
+            whole.live_bytes = whole.live_bytes.saturating_add(part.live_bytes);
             for (i, policy) in [Policy::CostBenefit, Policy::Emptiest].into_iter().enumerate() {
                 let score = scorer.score(policy, part.champions[i]);
                 if score > best_scores[i] {

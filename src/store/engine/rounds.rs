@@ -98,7 +98,7 @@ impl Maintenance {
             let ranked =
                 engine.sut.victims(tier, MAX_VICTIMS + self.cleaning.stuck.len(), policy)?;
             for (segment, info) in ranked {
-                let gain = segment_bytes - u64::from(info.live_bytes);
+                let gain = segment_bytes.saturating_sub(info.live_bytes.into());
                 if wanted > 0 && gain > least_gain && !self.cleaning.stuck.contains(&segment) {
                     wanted = wanted.saturating_sub(gain);
                     self.cleaning.victims.push((segment, info));
