@@ -1,9 +1,12 @@
 //! The one checksum of everything that Bedplate stores: CRC-32C.
 
+/// In a fuzzer's build every checksum is this, so that made-up bytes reach the decoders.
+const FUZZING_CHECKSUM: Option<u32> = if cfg!(fuzzing) { Some(0x5eed_5eed) } else { None };
+
 /// The checksum of `bytes`.
 #[inline]
 pub fn checksum(bytes: &[u8]) -> u32 {
-    crc_fast::crc32_iscsi(bytes)
+    FUZZING_CHECKSUM.unwrap_or_else(|| crc_fast::crc32_iscsi(bytes))
 }
 
 /// The checksum of `parts` laid end to end.
@@ -12,7 +15,7 @@ pub fn checksum_of_parts(parts: &[&[u8]]) -> u32 {
     for part in parts {
         digest.update(part);
     }
-    digest.finalize() as u32
+    FUZZING_CHECKSUM.unwrap_or(digest.finalize() as u32)
 }
 
 #[cfg(test)]
