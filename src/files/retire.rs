@@ -214,6 +214,11 @@ impl Shared {
         let name = layout.name();
         self.heads.lock().remove(generation);
         layout.runs(0..layout.size()).try_for_each(|run| self.unlink_if_there(run.drive, &name))?;
+        // A name that a crash brought back would pass the capacity, if its room had been reused.
+        if Tier::ALL.iter().any(|&tier| self.drives().ledger().capacity(tier).is_some()) {
+            self.name_syncs
+                .sync(self.drives(), layout.runs(0..layout.size()).map(|run| run.drive))?;
+        }
         Tier::ALL.into_iter().for_each(|tier| self.release(tier, layout.footprint(tier)));
         self.holds.lock().unlinked.insert(generation);
         Ok(())

@@ -50,6 +50,12 @@ fn long_runs_meet_every_kind_of_work_and_trouble() {
     assert!(totals.never_met().is_empty(), "{totals:?}");
 }
 
+/// In this run the log takes the room of deleted files, and then the power fails.
+#[test]
+fn files_that_a_crash_brings_back_do_not_pass_the_capacity() {
+    assert!(simulate(1_799_068_682_070).is_some());
+}
+
 #[test]
 fn a_seed_replays_exactly() {
     for seed in [13, 22] {
