@@ -2,11 +2,11 @@
  * and a writer and a reader each pass through threads that exit with their I/O in flight. */
 #include <pthread.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 
 #include "fixture.h"
+#include "sandbox.h"
 
 enum { THREADS = 200, SHARE = 60001, TURNS = 8, SIZE = THREADS * SHARE, TURN = SIZE / TURNS, NOBODY = 65534 };
 
@@ -47,8 +47,7 @@ static void take_turns(void *(*work)(void *)) {
 }
 
 int main(void) {
-    struct rlimit locked = {65536, 65536};
-    CHECK(setrlimit(RLIMIT_MEMLOCK, &locked) == 0);
+    limit_locked_memory();
     /* The leak check cannot inspect a process that has changed its user. */
     if (geteuid() == 0 && !UNDER_ASAN) CHECK(chmod(".", 0777) == 0 && setuid(NOBODY) == 0);
     struct sigaction action;

@@ -1,10 +1,10 @@
 /* A thread submits and exits, and another collects. Then 200 threads each use a queue of their own,
  * with 64 KiB of lockable memory and no privilege to exceed it. */
 #include <linux/capability.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "queue_check.h"
+#include "sandbox.h"
 
 enum { THREADS = 200 };
 
@@ -37,11 +37,10 @@ static void *read_with_own_queue(void *expected) {
     return NULL;
 }
 
-static void limit_locked_memory(void) {
-    struct rlimit limit = {64 << 10, 64 << 10};
+static void give_up_locking_privilege(void) {
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
     struct __user_cap_data_struct held[2];
-    CHECK(setrlimit(RLIMIT_MEMLOCK, &limit) == 0 && syscall(SYS_capget, &header, held) == 0);
+    CHECK(syscall(SYS_capget, &header, held) == 0);
     held[0].effective &= ~(1u << CAP_IPC_LOCK);
     CHECK(syscall(SYS_capset, &header, held) == 0);
 }
@@ -59,10 +58,8 @@ int main(void) {
     bpl_queue_close(shared);
     close_fixture(db);
 
-    /* Rings count against that limit, with those of the user's other processes, so none can be insisted on. */
-    const char *chosen = getenv("BEDPLATE_IO");
-    if (chosen && strcmp(chosen, "uring") == 0) unsetenv("BEDPLATE_IO");
     limit_locked_memory();
+    give_up_locking_privilege();
     db = open_fixture(0);
     unsigned char *expected = pattern(SEED, FILE_BYTES);
     pthread_barrier_init(&all_open, NULL, THREADS);

@@ -7,6 +7,7 @@
 #include <linux/seccomp.h>
 #include <stddef.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "check.h"
@@ -34,5 +35,13 @@ static inline void refuse_call_with(long call, unsigned argument, uint32_t bits,
 
 /* What goes through a ring is no system call, and so cannot be refused. */
 static inline void use_blocking_calls(void) { CHECK(setenv("BEDPLATE_IO", "blocking", 1) == 0); }
+
+/* As `ulimit -l 64`. Rings count against it with those of the user's other processes, so none can be insisted on. */
+static inline void limit_locked_memory(void) {
+    struct rlimit limit = {64 << 10, 64 << 10};
+    const char *chosen = getenv("BEDPLATE_IO");
+    if (chosen && strcmp(chosen, "uring") == 0) CHECK(unsetenv("BEDPLATE_IO") == 0);
+    CHECK(setrlimit(RLIMIT_MEMLOCK, &limit) == 0);
+}
 
 #endif
