@@ -65,6 +65,8 @@ foreach(source ${tests} ${examples})
     endforeach()
 endforeach()
 
+include(cmake/CxxTests.cmake)
+
 if(BEDPLATE_COMMAND)
     add_runs(command script "${PROJECT_SOURCE_DIR}/c-tests/command.sh" "$<TARGET_FILE:bedplate_command>")
 endif()
