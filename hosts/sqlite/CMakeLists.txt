@@ -1,8 +1,8 @@
 # libbedplate_sqlite.so, a loadable extension. It needs SQLite's headers, and links no SQLite.
 
-find_package(SQLite3 3.34 QUIET)
+find_package(SQLite3 3.39 QUIET)
 if(NOT SQLite3_FOUND)
-    message(STATUS "No headers of SQLite 3.34 or later were found, so libbedplate_sqlite is not built")
+    message(STATUS "No headers of SQLite 3.39 or later were found, so libbedplate_sqlite is not built")
     return()
 endif()
 

@@ -1,7 +1,10 @@
 #include "commit.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* One call on one thread makes a super-journal, and commits or rolls back. After a rollback has
  * deleted it, it must still seem to exist, or the next database would skip its own rollback. */
@@ -29,7 +32,7 @@ static void unlist(database_file *file) {
     database_file **link = &file->database->store->prepared;
     while (*link && *link != file) link = &(*link)->next_prepared;
     if (*link) *link = file->next_prepared;
-    __atomic_store_n(&file->prepared_by, (const void *)NULL, __ATOMIC_RELEASE);
+    __atomic_store_n(&file->prepared_by, (sqlite3 *)NULL, __ATOMIC_RELEASE);
 }
 
 void commit_withdraw(database_file *file) {
@@ -38,16 +41,20 @@ void commit_withdraw(database_file *file) {
     commit_resume(file, was_paused);
 }
 
-static const void *connection_of(const database_file *file) {
-    return file->connection ? (const void *)*file->connection : (const void *)file;
+static sqlite3 *connection_of(const database_file *file) { return file->connection ? *file->connection : NULL; }
+
+/* With no journal and exclusive locking, a prepared file hears nothing of a commit that failed in another
+ * file, so only the connection knows. These calls take no b-tree's mutex, which could let go of ours. */
+static int is_in_transaction(sqlite3 *db, const database_file *file) {
+    const char *schema;
+    for (int at = 0; (schema = sqlite3_db_name(db, at)); at++)
+        if (sqlite3_db_filename(db, schema) == file->path) return sqlite3_txn_state(db, schema) == SQLITE_TXN_WRITE;
+    return 0;
 }
 
-void commit_abandon(database_file *file) {
-    open_store *store = file->database->store;
-    pthread_mutex_lock(&store->commit_mutex);
-    for (database_file *other = store->prepared; other; other = other->next_prepared)
-        if (other->prepared_by == connection_of(file)) unlist(other);
-    pthread_mutex_unlock(&store->commit_mutex);
+static int commits_with(const database_file *file, const database_file *other) {
+    return other != file && other->prepared_by == connection_of(file) && other->bytes.is_changed &&
+           is_in_transaction(other->prepared_by, other);
 }
 
 int commit_prepare(database_file *file, const char *super_journal) {
@@ -57,6 +64,7 @@ int commit_prepare(database_file *file, const char *super_journal) {
             return refuse_to_span();
         super.member = file;
     }
+    if (!connection_of(file)) return SQLITE_OK;
     pthread_mutex_lock(&store->commit_mutex);
     unlist(file);
     file->next_prepared = store->prepared;
@@ -77,8 +85,7 @@ int commit_connection(database_file *file) {
     pthread_mutex_lock(&store->commit_mutex);
     if (file->bytes.is_changed) members[count++] = file;
     for (database_file *other = store->prepared; other && count < MAX_IMAGES_IN_COMMIT; other = other->next_prepared)
-        if (other != file && other->prepared_by == connection_of(file) && other->bytes.is_changed)
-            members[count++] = other;
+        if (commits_with(file, other)) members[count++] = other;
     for (size_t at = 0; at < count; at++) images[at] = &members[at]->bytes;
     bpl_status status = count > 0 ? image_commit(images, count, &sequence) : BPL_OK;
     for (size_t at = 0; at < count; at++) {
@@ -102,10 +109,18 @@ void super_journal_opened(const char *path, int is_new) {
     super.member = NULL;
 }
 
+/* SQLite lists a journal for a memory database too. That has any name, and a file has its full path. */
+static int is_journal_of_ordinary_file(const char *journal_path) {
+    char path[PATH_MAX];
+    const char *suffix = strrchr(journal_path, '-');
+    if (journal_path[0] != '/' || !suffix) return 0;
+    snprintf(path, sizeof path, "%.*s", (int)(suffix - journal_path), journal_path);
+    return access(path, F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
+}
+
 /* An ordinary file's journal would name a super-journal that it cannot find, and never be played back. */
 int super_journal_add(const char *journal_path) {
-    int is_in_memory = strcmp(journal_path, ":memory:-journal") == 0;
-    return is_in_memory || address_is_ours(journal_path) ? SQLITE_OK : refuse_to_span();
+    return is_journal_of_ordinary_file(journal_path) ? refuse_to_span() : SQLITE_OK;
 }
 
 int super_journal_exists(const char *path) { return strcmp(path, super.path) == 0; }

@@ -14,10 +14,6 @@ int commit_prepare(database_file *file, const char *super_journal);
 void commit_withdraw(database_file *file);
 int commit_connection(database_file *file);
 
-/* Withdraws all that the file's connection has prepared in its store. With no journal and exclusive
- * locking, SQLite tells those files nothing of a failed commit, and the next would take them along. */
-void commit_abandon(database_file *file);
-
 /* With a shared cache, another thread can use a prepared file while it is being committed. These go
  * around such a use, and cost a file that is not prepared nothing. */
 int commit_pause(database_file *file);

@@ -5,8 +5,7 @@
 
 #include "commit.h"
 
-/* Places in SQLite's header. */
-enum { WRITE_VERSION = 18, READ_VERSION = 19, CHANGE_COUNTER = 24, CACHE_CHECK_BYTES = 16 };
+enum { CACHE_CHECK_BYTES = 16 };
 
 static int is_writer(const database_file *file) { return file->lock >= SQLITE_LOCK_RESERVED; }
 
@@ -60,7 +59,7 @@ static int on_read(sqlite3_file *base, void *into, int len, sqlite3_int64 offset
 /* A WAL would be a second log, so the mark that asks for one is taken off: from the pager's own copy
  * too, or it would open a WAL at its next read. The mark comes from a pragma or from a backup. */
 static void unmark_wal(unsigned char *header) {
-    if (memcmp(header, "SQLite format 3", 16) != 0) return;
+    if (!is_plain_header(header)) return;
     if (header[WRITE_VERSION] == 2) header[WRITE_VERSION] = 1;
     if (header[READ_VERSION] == 2) header[READ_VERSION] = 1;
 }
@@ -68,7 +67,6 @@ static void unmark_wal(unsigned char *header) {
 /* After a failed write SQLite rolls back. That must succeed even in a full store, so its writes are dropped. */
 static int give_up_if_failed(database_file *file, int code) {
     if (code == SQLITE_OK) return code;
-    commit_abandon(file);
     forget_writes(file);
     file->is_rolling_back = 1;
     return code;
@@ -89,8 +87,6 @@ static int on_write(sqlite3_file *base, const void *bytes, int len, sqlite3_int6
     return give_up_if_failed(file, code);
 }
 
-/* SQLite shrinks a file in the second phase. If another database's commit has taken this one along by
- * then, the shrinking is a commit of its own; a crash between leaves spare pages, which SQLite ignores. */
 static int on_truncate(sqlite3_file *base, sqlite3_int64 length) {
     database_file *file = (database_file *)base;
     if (file->is_rolling_back) return SQLITE_OK;
@@ -111,7 +107,9 @@ static int on_sync(sqlite3_file *base, int flags) {
 
 static int on_file_size(sqlite3_file *base, sqlite3_int64 *length) {
     database_file *file = (database_file *)base;
-    int was_paused = commit_pause(file), code = enter(file, SQLITE_IOERR_FSTAT);
+    int was_paused = commit_pause(file);
+    /* SQLite asks in the second phase, where nothing may fail for a file that has been committed. */
+    int code = file->bytes.is_committed ? SQLITE_OK : enter(file, SQLITE_IOERR_FSTAT);
     *length = (sqlite3_int64)file->bytes.root.length;
     leave(file);
     commit_resume(file, was_paused);
@@ -238,6 +236,7 @@ int database_open(const char *path, sqlite3_file *base, int flags, int *out_flag
     code = registry_open(&place, (flags & SQLITE_OPEN_CREATE) != 0, &file->database);
     free(place.dirs);
     if (code != SQLITE_OK) return code;
+    file->path = path;
     file->bytes.partition = file->database->partition;
     file->bytes.space = file->database->space;
     file->bytes.scans = read_ahead_new(file->database->store->memory_bytes);

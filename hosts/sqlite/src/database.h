@@ -15,6 +15,7 @@
 
 typedef struct database_file {
     sqlite3_file base;
+    const char *path; /* the pager's own, so its address tells this file from any other */
     open_database *database;
     image bytes;
     int lock;
@@ -23,7 +24,7 @@ typedef struct database_file {
     int must_sync;
     int is_rolling_back; /* a write failed, so the transaction is gone, and the rollback has nothing to undo */
     sqlite3 **connection;
-    const void *prepared_by; /* atomic: the connection, while this is in the store's list */
+    sqlite3 *prepared_by; /* atomic: the connection, while this is in the store's list */
     struct database_file *next_prepared;
 } database_file;
 

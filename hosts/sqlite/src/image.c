@@ -48,7 +48,7 @@ void image_end(image *file) {
     bpl_txn_abort(file->txn);
     file->view = NULL;
     file->txn = NULL;
-    file->is_changed = 0;
+    file->is_changed = file->is_committed = 0;
 }
 
 static bpl_status load_root(image *file) {
@@ -134,19 +134,40 @@ bpl_status image_truncate(image *file, uint64_t length) {
     return status;
 }
 
+int is_plain_header(const unsigned char *header) { return memcmp(header, "SQLite format 3", 16) == 0; }
+
+static uint64_t big_endian(const unsigned char *bytes, size_t len) {
+    uint64_t number = 0;
+    for (size_t at = 0; at < len; at++) number = number << 8 | bytes[at];
+    return number;
+}
+
+/* SQLite shrinks a file in the second phase, too late for a commit that several share. The header has
+ * the new size already, and vouches for it by repeating its change counter. */
+static bpl_status drop_spare_pages(image *file) {
+    const unsigned char *header = file->root.header;
+    uint64_t page_bytes = big_endian(header + PAGE_SIZE_FIELD, 2);
+    uint64_t length = (page_bytes == 1 ? 65536 : page_bytes) * big_endian(header + PAGE_COUNT, 4);
+    int is_known = is_plain_header(header) && length > 0 && memcmp(header + CHANGE_COUNTER, header + VALID_FOR, 4) == 0;
+    return is_known && length < file->root.length ? image_truncate(file, length) : BPL_OK;
+}
+
 bpl_status image_commit(image *const *files, size_t count, uint64_t *sequence) {
     bpl_txn *txns[MAX_IMAGES_IN_COMMIT];
     bpl_status status = BPL_OK;
     for (size_t at = 0; at < count; at++) {
         image *file = files[at];
         txns[at] = file->txn;
+        if (status == BPL_OK) status = drop_spare_pages(file);
         /* Even if it is the same, so that the commit's number is every one of its partitions' latest. */
         if (status == BPL_OK) status = bpl_txn_put(file->txn, file->space, BPL_ROOT, &file->root, sizeof file->root);
         file->view = NULL;
         file->txn = NULL;
         image_end(file);
     }
-    if (status == BPL_OK) return bpl_txn_commit_many(txns, count, BPL_LAZY, sequence);
-    for (size_t at = 0; at < count; at++) bpl_txn_abort(txns[at]);
+    if (status == BPL_OK) status = bpl_txn_commit_many(txns, count, BPL_LAZY, sequence);
+    else
+        for (size_t at = 0; at < count; at++) bpl_txn_abort(txns[at]);
+    for (size_t at = 0; at < count; at++) files[at]->is_committed = status == BPL_OK;
     return status;
 }

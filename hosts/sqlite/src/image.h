@@ -7,6 +7,12 @@
 
 enum { CHUNK_BYTES = 4096, HEADER_BYTES = 100 };
 
+/* Places in SQLite's header. */
+enum { PAGE_SIZE_FIELD = 16, WRITE_VERSION = 18, READ_VERSION = 19, CHANGE_COUNTER = 24, PAGE_COUNT = 28, VALID_FOR = 92 };
+
+/* False for one that a layer above has encrypted. */
+int is_plain_header(const unsigned char *header);
+
 /* Nearly every commit changes SQLite's header and nothing else of its first page, so it is kept apart. */
 typedef struct image_root {
     uint64_t length;
@@ -23,6 +29,7 @@ typedef struct image {
     image_root root;
     read_ahead scans;
     int is_changed;
+    int is_committed; /* it has no view, but `root` is still what it committed */
 } image;
 
 bpl_status image_find_space(bpl_partition *partition, int may_create, bpl_space *out);

@@ -8,7 +8,7 @@ SQLITE_EXTENSION_INIT1
 
 #define EXPORTED __attribute__((visibility("default")))
 
-enum { OLDEST_SQLITE = 3034000 };
+enum { OLDEST_SQLITE = 3039000 };
 
 static sqlite3_vfs *native;
 static sqlite3_vfs bedplate;
@@ -93,7 +93,7 @@ extern "C" {
 EXPORTED int sqlite3_bedplatesqlite_init(sqlite3 *db, char **message, const sqlite3_api_routines *api) {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     if (!api) return SQLITE_MISUSE; /* SQLite was built with SQLITE_OMIT_LOAD_EXTENSION */
-    if (api->libversion_number() < OLDEST_SQLITE) return refuse(api, message, "Bedplate needs SQLite 3.34 or later");
+    if (api->libversion_number() < OLDEST_SQLITE) return refuse(api, message, "Bedplate needs SQLite 3.39 or later");
     pthread_mutex_lock(&mutex);
     if (!sqlite3_api) sqlite3_api = api;
     int code = sqlite3_api != api ? refuse(api, message, "another copy of SQLite in this process has loaded Bedplate")
