@@ -260,13 +260,19 @@ private:
         std::string key;
         RETURN_IF_FAILED(Claim(path, &key));
         return store_->Commit([&](bpl_txn *txn) {
+            // The new name would get the empty file that stands in for it.
+            if (store_->unfinished().Has(file.key))
+                return IOStatus::NotSupported("Bedplate", "a table cannot become " + path + " until it is synced");
+            store_->unfinished().Orphan(key);
             return Check(link_or_rename(txn, file.key.data(), file.key.size(), key.data(), key.size()));
         });
     }
 
     IOStatus Delete(const Stored &file) const {
-        return store_->Commit(
-            [&](bpl_txn *txn) { return Check(bpl_txn_delete_file(txn, file.key.data(), file.key.size())); });
+        return store_->Commit([&](bpl_txn *txn) {
+            store_->unfinished().Orphan(file.key);
+            return Check(bpl_txn_delete_file(txn, file.key.data(), file.key.size()));
+        });
     }
 
     IOStatus DeleteIfStored(const std::string &path) const {

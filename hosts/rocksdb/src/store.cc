@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <map>
-#include <mutex>
 
 namespace bedplate {
 namespace {
@@ -62,6 +60,29 @@ IOStatus FreeBytesOnDrives(const std::vector<std::string> &dirs, uint64_t *bytes
 }
 
 }  // namespace
+
+void Unfinished::Begin(const std::string &key, const void *writer) {
+    std::lock_guard lock(mutex_);
+    writers_[key] = writer;
+}
+
+bool Unfinished::End(const std::string &key, const void *writer) {
+    std::lock_guard lock(mutex_);
+    auto found = writers_.find(key);
+    if (found == writers_.end() || found->second != writer) return false;
+    writers_.erase(found);
+    return true;
+}
+
+void Unfinished::Orphan(const std::string &key) {
+    std::lock_guard lock(mutex_);
+    writers_.erase(key);
+}
+
+bool Unfinished::Has(const std::string &key) {
+    std::lock_guard lock(mutex_);
+    return writers_.count(key) != 0;
+}
 
 IOStatus Store::Open(const Address &address, std::shared_ptr<Store> *result) {
     OpenStores &open = TheOpenStores();

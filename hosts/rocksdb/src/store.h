@@ -2,11 +2,27 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <mutex>
 #include <optional>
 
 #include "address.h"
 
 namespace bedplate {
+
+// The keys of the files that are being written, each with the one writer that may still publish it.
+class Unfinished {
+public:
+    void Begin(const std::string &key, const void *writer);
+    // False if the key has been deleted or given to another file since.
+    bool End(const std::string &key, const void *writer);
+    void Orphan(const std::string &key);
+    bool Has(const std::string &key);
+
+private:
+    std::mutex mutex_;
+    std::map<std::string, const void *> writers_;
+};
 
 class Store {
 public:
@@ -18,6 +34,7 @@ public:
     bool is_read_only() const { return address_.is_read_only; }
     // The same for any order and spelling of its directories.
     const std::string &location() const { return location_; }
+    Unfinished &unfinished() { return unfinished_; }
 
     // `bytes` is left empty where there is no such file.
     IOStatus Stat(const std::string &key, std::optional<uint64_t> *bytes) const;
@@ -40,6 +57,7 @@ private:
     const std::string location_;
     bpl_store *store_ = nullptr;
     bpl_partition *partition_ = nullptr;
+    Unfinished unfinished_;
 };
 
 }  // namespace bedplate

@@ -9,7 +9,9 @@ public:
     StoredWritableFile(std::shared_ptr<Store> store, std::string key, std::string path, WriterHandle writer,
                        const FileOptions &options)
         : FSWritableFile(options), store_(std::move(store)), key_(std::move(key)), path_(std::move(path)),
-          writer_(std::move(writer)) {}
+          writer_(std::move(writer)) {
+        store_->unfinished().Begin(key_, this);
+    }
 
     ~StoredWritableFile() override { Publish().PermitUncheckedError(); }
 
@@ -43,14 +45,13 @@ private:
         WriterHandle writer = std::move(writer_);
         // The data is synced before the transaction, so that other files do not wait for it.
         published_ = Check(bpl_file_finish(writer.get()));
-        if (!published_.ok()) return published_;
-        return published_ = store_->Commit([&](bpl_txn *txn) {
-            bpl_file_info info;
-            bpl_status status = bpl_view_stat_file(bpl_txn_view(txn), key_.data(), key_.size(), &info);
-            if (status == BPL_NOT_FOUND)
-                return IOStatus::PathNotFound("Bedplate", path_ + " was deleted or renamed while it was being written");
-            return Check(status == BPL_OK ? bpl_txn_publish_file(txn, writer.release()) : status);
-        });
+        auto publish = [&](bpl_txn *txn) {
+            if (store_->unfinished().End(key_, this)) return Check(bpl_txn_publish_file(txn, writer.release()));
+            return IOStatus::PathNotFound("Bedplate", path_ + " was deleted or replaced while it was being written");
+        };
+        if (published_.ok()) published_ = store_->Commit(publish);
+        if (!published_.ok()) store_->unfinished().End(key_, this);
+        return published_;
     }
 
     const std::shared_ptr<Store> store_;

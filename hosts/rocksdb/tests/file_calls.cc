@@ -150,6 +150,40 @@ TEST(names) {
     CHECK(CountConstituents() == 0);
 }
 
+TEST(unfinished_files) {
+    Host host;
+    FileSystem &fs = *host.fs;
+    auto start = [&](const std::string &path, const std::string &bytes) {
+        std::unique_ptr<FSWritableFile> file;
+        CHECK_OK(fs.NewWritableFile(path, FileOptions(), &file, nullptr));
+        CHECK_OK(file->Append(bytes, io, nullptr));
+        return file;
+    };
+    auto contents = [&](const std::string &path) {
+        std::string bytes;
+        CHECK_OK(ReadFileToString(&fs, path, &bytes));
+        return bytes;
+    };
+
+    auto stale = start("000001.sst", "old");
+    CHECK_OK(fs.DeleteFile("000001.sst", io, nullptr));
+    CHECK_OK(start("000001.sst", "new")->Close(io, nullptr));
+    stale.reset();
+    CHECK(contents("000001.sst") == "new");
+
+    stale = start("000002.sst", "old");
+    CHECK_OK(fs.RenameFile("000001.sst", "000002.sst", io, nullptr));
+    CHECK_ERROR(stale->Sync(io, nullptr), "while it was being written");
+    CHECK(contents("000002.sst") == "new");
+
+    auto growing = start("000003.sst", "whole");
+    CHECK_STATUS(fs.LinkFile("000003.sst", "000004.sst", io, nullptr), got.IsNotSupported());
+    CHECK_STATUS(fs.RenameFile("000003.sst", "000004.sst", io, nullptr), got.IsNotSupported());
+    CHECK_OK(growing->Sync(io, nullptr));
+    CHECK_OK(fs.RenameFile("000003.sst", "000004.sst", io, nullptr));
+    CHECK(contents("000004.sst") == "whole");
+}
+
 TEST(addresses) {
     std::shared_ptr<FileSystem> fs, twin;
     auto open = [&](const std::string &uri) { return bedplate::NewFileSystem(uri, &twin); };
