@@ -322,7 +322,7 @@ IOStatus Open(const std::string &uri, std::unique_ptr<FileSystem> *result) {
     return IOStatus::OK();
 }
 
-[[maybe_unused]] const FactoryFunc<FileSystem> registered = ObjectLibrary::Default()->AddFactory<FileSystem>(
+[[maybe_unused]] const FactoryFunc<FileSystem> factory = ObjectLibrary::Default()->AddFactory<FileSystem>(
     ObjectLibrary::PatternEntry(kScheme).AddSeparator(":", false),
     [](const std::string &uri, std::unique_ptr<FileSystem> *result, std::string *message) {
         if (IOStatus status = Open(uri, result); !status.ok()) *message = status.ToString();
