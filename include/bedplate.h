@@ -1715,6 +1715,18 @@ bpl_status bpl_queue_read_object(struct bpl_queue *queue,
                                  uint64_t tag);
 
 /**
+ * Submits a `bpl_view_prefetch`, so that a scan can work on one window while the next is read. The
+ * Seids are copied. A transaction's view is `BPL_INVALID`.
+ */
+BPL_CHECKED
+bpl_status bpl_queue_prefetch(struct bpl_queue *queue,
+                              struct bpl_view *view,
+                              struct bpl_space space,
+                              const bpl_seid *seids,
+                              size_t count,
+                              uint64_t tag);
+
+/**
  * Submits a `bpl_file_open`, whose completion carries the file. The key is copied. A transaction's
  * view is `BPL_INVALID`.
  */

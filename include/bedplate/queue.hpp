@@ -34,6 +34,9 @@ public:
                      uint64_t tag) {
         check(bpl_queue_read_object(handle(), view.handle(), space, seid, offset, into, len, tag));
     }
+    void prefetch(const View &view, bpl_space space, const bpl_seid *seids, size_t count, uint64_t tag) {
+        check(bpl_queue_prefetch(handle(), view.handle(), space, seids, count, tag));
+    }
     void open_file(const View &view, std::string_view key, uint64_t tag) {
         check(bpl_queue_open_file(handle(), view.handle(), key.data(), key.size(), tag));
     }

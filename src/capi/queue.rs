@@ -9,7 +9,7 @@ use std::{ptr, slice};
 
 use static_assertions::const_assert_eq;
 
-use super::arguments::array_mut;
+use super::arguments::{array, array_mut};
 use super::boundary::{
     Handle, call, call_into, call_into_handle, call_or_zero, required, using, using_mut,
 };
@@ -162,6 +162,28 @@ pub unsafe extern "C" fn bpl_queue_read_object(
             let into = unsafe { destination(into, len) }?;
             let object = (space.checked()?, seid);
             queue.queue.read_object(view.view(), object, offset as usize, into, tag)
+        })
+    })
+}
+
+/// Submits a `bpl_view_prefetch`, so that a scan can work on one window while the next is read. The
+/// Seids are copied. A transaction's view is `BPL_INVALID`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bpl_queue_prefetch(
+    queue: Option<&mut bpl_queue>,
+    view: Option<&mut bpl_view>,
+    space: bpl_space,
+    seids: *const bpl_seid,
+    count: usize,
+    tag: u64,
+) -> bpl_status {
+    call(|| {
+        using_queue(queue, |queue| {
+            let view = required(view, bpl_view::name())?;
+            queue.check_store(&view.lease, bpl_view::name())?;
+            // SAFETY: the host passes `count` Seids.
+            let seids = unsafe { array(seids, count, "the array of Seids") }?;
+            queue.queue.prefetch(view.view(), space.checked()?, seids, tag)
         })
     })
 }

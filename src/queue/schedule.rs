@@ -152,6 +152,23 @@ impl Queue {
         self.admit(slot, Work::ReadObject(ObjectRead { view, space, seid, offset, into }))
     }
 
+    /// Submits a [`View::prefetch`]. The view may not be a transaction's.
+    pub fn prefetch(
+        &mut self,
+        view: &mut View,
+        space: Space,
+        seids: &[Seid],
+        tag: u64,
+    ) -> Result<()> {
+        let (own_view, slot) = (view.duplicate()?, self.take_slot(tag)?);
+        let is_missing = |&seid: &Seid| view.read_if_cached(space, seid, 0, &mut []).is_none();
+        let seids: Vec<Seid> = seids.iter().copied().filter(is_missing).collect();
+        if seids.is_empty() {
+            return self.complete(slot, Ok(Outcome::default()));
+        }
+        self.admit(slot, Work::Prefetch { view: own_view, space, seids })
+    }
+
     /// Submits a [`Files::open_file`]. The view may not be a transaction's.
     pub fn open_file(&mut self, view: &View, key: &[u8], tag: u64) -> Result<()> {
         let (view, slot) = (view.duplicate()?, self.take_slot(tag)?);

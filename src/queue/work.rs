@@ -35,6 +35,11 @@ pub(super) enum Work {
     /// Its transfer failed or was overtaken. The blocking read finds where the object has moved to, or
     /// its other copy, or names the damage.
     RereadObject(ObjectRead),
+    Prefetch {
+        view: View,
+        space: Space,
+        seids: Vec<Seid>,
+    },
     OpenFile {
         files: Files,
         view: View,
@@ -82,7 +87,9 @@ impl Work {
                     Lookup::WouldBlock => Start::WouldBlock(Self::ReadObject(it)),
                 }
             }
-            Self::RereadObject(_) | Self::OpenFile { .. } => Start::WouldBlock(self),
+            Self::RereadObject(_) | Self::Prefetch { .. } | Self::OpenFile { .. } => {
+                Start::WouldBlock(self)
+            }
         })
     }
 
@@ -97,6 +104,9 @@ impl Work {
                 let read = it.view.read(it.space, it.seid, it.offset, it.into.bytes())?;
                 it.outcome(read)
             }
+            Self::Prefetch { mut view, space, seids } => {
+                view.prefetch(space, &seids).map(|()| Outcome::default())
+            }
             Self::OpenFile { files, mut view, key } => {
                 let file = files.open_file(&mut view, &key)?;
                 Ok(Outcome { got: 0, size: file.info().size, file: Some(file) })
@@ -109,6 +119,7 @@ impl Work {
         match self {
             Self::ReadFile { into, .. } => into.len(),
             Self::ReadObject(it) | Self::RereadObject(it) => it.into.len(),
+            Self::Prefetch { view, .. } => view.prefetch_bytes(),
             Self::OpenFile { .. } => 0,
         }
     }

@@ -63,6 +63,11 @@ impl View {
         self.partition.engine.fetch(Sight { is_ahead: true, ..self.sight }, &keys, |_, _| ())
     }
 
+    /// About the most memory that a [`prefetch`](Self::prefetch) reads into at once.
+    pub fn prefetch_bytes(&self) -> usize {
+        self.partition.engine.batch_bytes()
+    }
+
     /// Pins many objects, and gives `deliver` each one's position and bytes, in order.
     pub fn pin_many(
         &mut self,

@@ -86,9 +86,14 @@ impl Engine {
         Ok(Pieces { buffer, places })
     }
 
+    /// What the pieces of one batch may add up to.
+    pub fn batch_bytes(&self) -> usize {
+        4 * self.limits.frame_bytes
+    }
+
     /// How many of `entries`, and at least one, make a batch that is not too large.
     pub(super) fn batch_of(&self, entries: impl Iterator<Item = Entry>) -> usize {
-        let mut room = 4 * self.limits.frame_bytes;
+        let mut room = self.batch_bytes();
         let fits = |entry: &Entry| room.checked_sub(entry.len()).map(|left| room = left).is_some();
         entries.take(BATCH_PIECES).take_while(fits).count().max(1)
     }
