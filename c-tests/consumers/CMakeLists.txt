@@ -8,7 +8,7 @@ elseif(REPOSITORY)
     FetchContent_Declare(bedplate GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
     FetchContent_MakeAvailable(bedplate)
 else()
-    find_package(bedplate ${WANTED_VERSION} REQUIRED)
+    find_package(bedplate ${WANTED_VERSION} REQUIRED ${ADAPTER})
 endif()
 
 add_executable(shared consumer.c)

@@ -1,0 +1,21 @@
+# One tarball of everything, and a .deb for each component, so the library's needs only libc and libgcc.
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The Bedplate project")
+set(CPACK_PACKAGE_FILE_NAME "bedplate-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${PROJECT_BINARY_DIR}")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_BEDPLATE_PACKAGE_NAME bedplate)
+set(CPACK_DEBIAN_BEDPLATE_DESCRIPTION "This package has the libraries, their headers and the command.")
+foreach(host SQLite RocksDB)
+    string(TOUPPER CPACK_DEBIAN_BEDPLATE-${host} prefix)
+    string(TOLOWER bedplate-${host} ${prefix}_PACKAGE_NAME)
+    set(${prefix}_PACKAGE_DEPENDS "bedplate (= ${PROJECT_VERSION})")
+    set(${prefix}_DESCRIPTION "This package has the adapter for ${host}.")
+endforeach()
+include(CPack)
