@@ -67,6 +67,7 @@ class Row:
     short: dict[str, int] = field(default_factory=dict)  # replaces parameters under --short
     targets: list[Target] = field(default_factory=list)
     unit: Literal["ns", "MB/s"] = "ns"
+    charted: bool = True  # false where speed is not what the row is about
     disk_bound: bool = False  # spend the disk's burst allowance before each run
     # fio's arguments. {name} is a parameter, {total} is bytes * count, {blocks} is bytes rounded up to 4 KiB.
     fio: str = ""
@@ -83,6 +84,7 @@ class Suite:
     sources: list[str]
     contestants: list[Contestant]
     rows: list[Row]
+    charted: dict[str, str]  # the contestants with bars in the chart, and what their labels add; default bedplate
 
     def entrants(self, row: Row) -> list[Contestant]:
         """The contestants that run this row."""
@@ -103,5 +105,6 @@ def load_suites() -> list[Suite]:
             Row(name, **keys | {"targets": [Target(**target) for target in keys.get("targets", [])]})
             for name, keys in table["rows"].items()
         ]
-        suites.append(Suite(path.stem, table["title"], table["sources"], [*contestants, FIO], rows))
+        charted = table.get("charted", {"bedplate": ""})
+        suites.append(Suite(path.stem, table["title"], table["sources"], [*contestants, FIO], rows, charted))
     return suites
