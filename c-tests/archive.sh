@@ -14,6 +14,7 @@ kill_import_at() {
     "$archive" import tree "${drives[@]}" >names &
     local import=$! line status=0
     {
+        # shellcheck disable=SC2053 # It is a pattern.
         while read -r line && [[ $line != $1 ]]; do :; done
         kill -9 $import
         wait $import || status=$?
@@ -39,6 +40,7 @@ for number in {1000..1599}; do
 done
 head -c $((${ARCHIVE_LARGE_MIB:-12} * 1048576 + 12345)) /dev/urandom >tree/2-large
 for bytes in 0 1 4096 32768 32769 65537 300000; do head -c $bytes /dev/urandom >tree/odd/$bytes; done
+# shellcheck disable=SC2016 # That name must not be expanded.
 for name in 'a space' $'new\nline' $'\xff\xfe' -rf ... '$(x)'; do echo "$name" >"tree/odd/deep/$name"; done
 ln -s ../1-first tree/odd/to-directory
 ln -s ../../nowhere tree/odd/dangling

@@ -10,7 +10,7 @@ expect() {
     wanted=$1 text=$2 status=0
     shift 2
     bedplate "$@" >said 2>&1 || status=$?
-    [ "$status" = "$wanted" ] && grep -qF -- "$text" said || fail "bedplate $* gave $status: $(cat said)"
+    if [ "$status" != "$wanted" ] || ! grep -qF -- "$text" said; then fail "bedplate $* gave $status: $(cat said)"; fi
 }
 
 seq 400000 >numbers
@@ -52,7 +52,7 @@ expect 2 "bedplate: " check a
 expect 2 "bedplate: " put nowhere -p main -f key -i numbers
 mkdir mistake
 expect 2 "bedplate: " compact f --cold mistake --capacity 64M
-[ ! -e nowhere ] && rmdir mistake || fail "a refused command left something"
+if [ -e nowhere ] || ! rmdir mistake; then fail "a refused command left something"; fi
 
 grep -abo 'a line to damage' f/* | while IFS=: read -r file offset _; do
     printf A | dd of="$file" bs=1 seek="$offset" conv=notrunc 2>/dev/null

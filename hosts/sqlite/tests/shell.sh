@@ -2,7 +2,7 @@
 # The stock shell loads the library, and its databases last. Usage: shell.sh LIBRARY_DIRECTORY
 set -eu
 command -v sqlite3 >/dev/null || exit 77
-export LD_LIBRARY_PATH=$1
+export LD_LIBRARY_PATH="$1"
 uri='file:shop?vfs=bedplate&store=a,b'
 shell() { sqlite3 -bail :memory: '.load libbedplate_sqlite' "$@"; }
 
