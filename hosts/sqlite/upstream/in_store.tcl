@@ -1,5 +1,5 @@
 # Runs one file of SQLite's TCL suite with every database in a store. Usage: testfixture in_store.tcl HOOK FILE
-# The suite deletes and measures its databases as files, so those three commands ask the store.
+# The suite lists, deletes and measures its databases as files, so those commands ask the store.
 
 lassign $argv ::hook argv0
 set argv {}
@@ -10,6 +10,7 @@ set ::is_default 0
 rename sqlite3 real_sqlite3
 rename sqlite3_shutdown real_shutdown
 rename file real_file
+rename glob real_glob
 
 # When SQLite starts again, its own VFS is the default.
 proc sqlite3_shutdown {} {
@@ -78,6 +79,15 @@ proc file {verb args} {
     }
   }
   uplevel 1 real_file $verb $args
+}
+
+proc glob {args} {
+  set pattern [lindex $args end]
+  set listed [ask_store .catalog { asker onecolumn {SELECT bedplate_databases()} }]
+  set names [lsearch -all -inline [split [string map {\[ {} \] {} \" {}} $listed] ,] $pattern]
+  set names [lmap name $names { if {$name in $::doomed || $name eq ".catalog"} continue; set name }]
+  if {$names ne {}} { set args [linsert $args 0 -nocomplain] }
+  concat [uplevel 1 real_glob $args] $names
 }
 
 source $argv0
