@@ -186,8 +186,10 @@ static int on_file_control(sqlite3_file *base, int operation, void *argument) {
 }
 
 static int on_close(sqlite3_file *base) {
+    database_file *file = (database_file *)base;
     on_unlock(base, SQLITE_LOCK_NONE);
-    return registry_close(((database_file *)base)->database);
+    read_ahead_close(&file->bytes.scans);
+    return registry_close(file->database);
 }
 
 static int on_sector_size(sqlite3_file *base) {
@@ -236,10 +238,11 @@ int database_open(const char *path, sqlite3_file *base, int flags, int *out_flag
     code = registry_open(&place, (flags & SQLITE_OPEN_CREATE) != 0, &file->database);
     free(place.dirs);
     if (code != SQLITE_OK) return code;
+    const open_store *store = file->database->store;
     file->path = path;
     file->bytes.partition = file->database->partition;
     file->bytes.space = file->database->space;
-    file->bytes.scans = read_ahead_new(file->database->store->memory_bytes);
+    file->bytes.scans = read_ahead_new(store->handle, store->memory_bytes, file->bytes.partition, file->bytes.space);
     /* SQLite closes a file that has methods, even if the open fails. */
     base->pMethods = &methods;
     if (out_flags) *out_flags = flags;

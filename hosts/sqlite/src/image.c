@@ -5,7 +5,6 @@
 #define SPACE_NAME "pages"
 #define FIRST_CHUNK (BPL_ROOT + 1)
 #define END_OF_CHUNKS UINT32_MAX
-#define TRIM_BYTES 32
 
 static const unsigned char zeros[CHUNK_BYTES] = {0};
 
@@ -32,15 +31,18 @@ bpl_status image_find_space(bpl_partition *partition, int may_create, bpl_space 
     return status == BPL_NOT_FOUND && may_create ? create_space(partition, out) : status;
 }
 
-/* Fills `into` from an object, and with zeros where that is short or absent. */
-static bpl_status read_object(image *file, bpl_seid seid, size_t start, void *into, size_t len) {
+/* An absent object is lent as an empty one. */
+static bpl_status get_object(image *file, bpl_seid seid, bpl_slice *object) {
+    bpl_status status = bpl_view_get(file->view, file->space, seid, object);
+    if (status == BPL_NOT_FOUND) object->len = 0;
+    return status == BPL_NOT_FOUND ? BPL_OK : status;
+}
+
+static bpl_status read_in_chunk(image *file, unsigned char *into, size_t len, uint64_t offset) {
     bpl_slice object;
-    bpl_status status = bpl_view_get(file->view, file->space, seid, &object);
-    if (status != BPL_OK && status != BPL_NOT_FOUND) return status;
-    size_t stored = object.len > start ? least(object.len - start, len) : 0;
-    if (stored > 0) memcpy(into, (const char *)object.data + start, stored);
-    memset((char *)into + stored, 0, len - stored);
-    return BPL_OK;
+    bpl_status status = get_object(file, chunk_at(offset), &object);
+    if (status == BPL_OK) chunk_read(object, offset % CHUNK_BYTES, into, len);
+    return status;
 }
 
 void image_end(image *file) {
@@ -52,8 +54,11 @@ void image_end(image *file) {
 }
 
 static bpl_status load_root(image *file) {
-    bpl_status status = read_object(file, BPL_ROOT, 0, &file->root, sizeof file->root);
+    bpl_slice object;
+    bpl_status status = get_object(file, BPL_ROOT, &object);
+    memset(&file->root, 0, sizeof file->root);
     if (status != BPL_OK) image_end(file);
+    else if (object.len > 0) memcpy(&file->root, object.data, least(object.len, sizeof file->root));
     return status;
 }
 
@@ -80,24 +85,23 @@ bpl_status image_read(image *file, void *into, size_t len, uint64_t offset) {
             continue;
         }
         part = least(len, CHUNK_BYTES - offset % CHUNK_BYTES);
-        read_ahead_note(&file->scans, file->view, file->space, chunk_at(offset), chunk_at(file->root.length));
-        bpl_status status = read_object(file, chunk_at(offset), offset % CHUNK_BYTES, next, part);
+        read_ahead_note(&file->scans, file->view, chunk_at(offset), chunk_at(file->root.length));
+        bpl_status status = read_in_chunk(file, next, part, offset);
         if (status != BPL_OK) return status;
     }
     return BPL_OK;
 }
 
-/* Zeros at the end are left off, so that a page wiped by secure_delete costs next to nothing. */
 static bpl_status put_chunk(image *file, uint64_t offset, const unsigned char *chunk) {
-    size_t len = CHUNK_BYTES;
-    while (len > 0 && memcmp(chunk + len - TRIM_BYTES, zeros, TRIM_BYTES) == 0) len -= TRIM_BYTES;
-    return bpl_txn_put(file->txn, file->space, chunk_at(offset), chunk, len);
+    unsigned char room[CHUNK_BYTES];
+    bpl_slice object = chunk_pack(chunk, room);
+    return bpl_txn_put(file->txn, file->space, chunk_at(offset), object.data, object.len);
 }
 
 static bpl_status write_in_chunk(image *file, const unsigned char *bytes, size_t len, uint64_t offset) {
     if (len == CHUNK_BYTES) return put_chunk(file, offset, bytes);
     unsigned char chunk[CHUNK_BYTES], *target = chunk + offset % CHUNK_BYTES;
-    bpl_status status = read_object(file, chunk_at(offset), 0, chunk, sizeof chunk);
+    bpl_status status = read_in_chunk(file, chunk, CHUNK_BYTES, offset - offset % CHUNK_BYTES);
     if (status != BPL_OK || memcmp(target, bytes, len) == 0) return status;
     memcpy(target, bytes, len);
     return put_chunk(file, offset, chunk);

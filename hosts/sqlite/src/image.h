@@ -3,9 +3,10 @@
 #ifndef BEDPLATE_SQLITE_IMAGE_H
 #define BEDPLATE_SQLITE_IMAGE_H
 
+#include "chunk.h"
 #include "read_ahead.h"
 
-enum { CHUNK_BYTES = 4096, HEADER_BYTES = 100 };
+enum { HEADER_BYTES = 100 };
 
 /* Places in SQLite's header. */
 enum { PAGE_SIZE_FIELD = 16, WRITE_VERSION = 18, READ_VERSION = 19, CHANGE_COUNTER = 24, PAGE_COUNT = 28, VALID_FOR = 92 };
