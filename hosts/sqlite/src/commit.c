@@ -52,11 +52,6 @@ static int is_in_transaction(sqlite3 *db, const database_file *file) {
     return 0;
 }
 
-static int commits_with(const database_file *file, const database_file *other) {
-    return other != file && other->prepared_by == connection_of(file) && other->bytes.is_changed &&
-           is_in_transaction(other->prepared_by, other);
-}
-
 int commit_prepare(database_file *file, const char *super_journal) {
     open_store *store = file->database->store;
     if (super_journal) {
@@ -74,7 +69,7 @@ int commit_prepare(database_file *file, const char *super_journal) {
     return SQLITE_OK;
 }
 
-int commit_connection(database_file *file) {
+static int commit_with_others(database_file *file, sqlite3 *db) {
     open_store *store = file->database->store;
     database_file *members[MAX_IMAGES_IN_COMMIT];
     image *images[MAX_IMAGES_IN_COMMIT];
@@ -85,7 +80,8 @@ int commit_connection(database_file *file) {
     pthread_mutex_lock(&store->commit_mutex);
     if (file->bytes.is_changed) members[count++] = file;
     for (database_file *other = store->prepared; other && count < MAX_IMAGES_IN_COMMIT; other = other->next_prepared)
-        if (commits_with(file, other)) members[count++] = other;
+        if (other != file && other->prepared_by == db && other->bytes.is_changed && is_in_transaction(db, other))
+            members[count++] = other;
     for (size_t at = 0; at < count; at++) images[at] = &members[at]->bytes;
     bpl_status status = count > 0 ? image_commit(images, count, &sequence) : BPL_OK;
     for (size_t at = 0; at < count; at++) {
@@ -102,6 +98,8 @@ int commit_connection(database_file *file) {
     if (status == BPL_OK) return SQLITE_OK;
     return fail(SQLITE_IOERR_FSYNC, "the commit may or may not survive: %s", bpl_last_error());
 }
+
+int commit_connection(database_file *file) { return commit_with_others(file, connection_of(file)); }
 
 /* SQLite opens one again only to clear up after a rollback. */
 void super_journal_opened(const char *path, int is_new) {
@@ -125,8 +123,9 @@ int super_journal_add(const char *journal_path) {
 
 int super_journal_exists(const char *path) { return strcmp(path, super.path) == 0; }
 
+/* No b-tree is locked now, so a shared cache may name another thread's connection as its own. */
 int super_journal_deleted(void) {
     database_file *member = super.member;
     super.member = NULL;
-    return member ? commit_connection(member) : SQLITE_OK;
+    return member ? commit_with_others(member, member->prepared_by) : SQLITE_OK;
 }
