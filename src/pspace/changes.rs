@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::arena::{Arena, Place};
 use super::oid::Oid;
 use crate::Result;
-use crate::store::{Charge, Services, prefetch};
+use crate::store::{Charge, Services, prefetch_span};
 
 /// Up to this many changes, looking at each is quicker than hashing.
 const SCANNED_CHANGES: usize = 8;
@@ -126,8 +126,8 @@ impl Changes {
     /// Starts fetching the first bytes of a change that is about to be read.
     #[inline]
     pub fn expect(&self, change: &Change) {
-        let lines = self.body(change).unwrap_or_default().chunks(64).take(5);
-        lines.for_each(|line| prefetch(line.as_ptr().addr()));
+        let bytes = self.body(change).unwrap_or_default();
+        prefetch_span(bytes.as_ptr().addr(), bytes.len());
     }
 
     pub fn sorted(&self) -> Vec<Change> {

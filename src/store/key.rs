@@ -157,6 +157,12 @@ impl Key {
         self.space().lane()
     }
 
+    /// A hash of all but the low `bits`, under which a Space's consecutive groups are consecutive.
+    #[inline(always)]
+    pub const fn neighbourly_hash(self, bits: u32) -> usize {
+        (self.0 >> bits).wrapping_add((self.0 >> 32).wrapping_mul(0x61c8_8647)) as usize
+    }
+
     /// One piece of the heat that a store with two tiers has saved.
     pub const fn saved_heat(number: u32) -> Self {
         Self::new(Space(Lane::Deferred.bit() | INTERNAL | STRUCTURE | NUMBER_LIMIT), number)

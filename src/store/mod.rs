@@ -39,7 +39,7 @@ pub use access::{
     Partition, PartitionSnapshot, PendingPiece, RangeRead, Scanned, Services, Snapshot,
     SpaceListing, Store, Txn, View, check_name,
 };
-pub(crate) use cache::prefetch;
+pub(crate) use cache::prefetch_span;
 pub use engine::{Charge, CheckReport, Damage, Placement, Promise, Scratch, Stats, TierStats};
 pub use key::{FULL_FRONTIER, Lane, MAX_OBJECT_BYTES, ROOT_SEID, Seid, Space};
 pub use options::{Level, Listener, StoreOptions, TierOptions};

@@ -181,6 +181,7 @@ pub extern "C" fn bpl_ptxn_get(
 }
 
 /// Apart, so that the usual case needs no stack frame. It has C's ABI so that the call is a jump.
+#[cold]
 #[inline(never)]
 extern "C" fn get_in_full(
     txn: Option<&mut bpl_ptxn>,

@@ -218,6 +218,7 @@ pub extern "C" fn bpl_view_get(
 }
 
 /// Apart, so that the usual case needs no stack frame. It has C's ABI so that the call is a jump.
+#[cold]
 #[inline(never)]
 extern "C" fn get_in_full(
     view: Option<&mut bpl_view>,

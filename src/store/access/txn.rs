@@ -12,6 +12,7 @@ use crate::store::key::{Key, Lane, MAX_OBJECT_BYTES, Seid, Space};
 use crate::store::log::INLINE_BYTES;
 use crate::store::records::SpaceRecord;
 use crate::store::reserve::Rank;
+use crate::store::state::EXPECTED_AHEAD;
 use crate::{Error, ErrorKind, Result};
 
 /// Told the sequence number of its transaction's commit, or `None` if there was none.
@@ -161,8 +162,11 @@ impl Txn {
 
     #[inline]
     fn writable_key(&mut self, space: Space, seid: Seid) -> Result<(Key, SpaceRecord)> {
-        let record = self.writable(space)?;
         let key = Key::new(space, seid);
+        if self.own().batch.changes().len() < EXPECTED_AHEAD {
+            self.engine().expect_change(key);
+        }
+        let record = self.writable(space)?;
         let frontier = record.frontier;
         ensure!(
             (1..frontier).contains(&seid),
@@ -177,7 +181,6 @@ impl Txn {
         if bytes.len() > self.engine().limits.piece_bytes {
             return self.put_chunks(key, bytes);
         }
-        self.engine().cache_directory.expect(key);
         self.make_room(bytes.len())?;
         self.own().batch.put(key, bytes);
         Ok(())

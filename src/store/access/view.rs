@@ -30,6 +30,8 @@ pub struct View {
     /// The last Space that was found to be the partition's.
     pub(super) checked: Option<Space>,
     pub(super) lenses: [Lens; 2],
+    /// The key that would miss the cache next, if it is reading in order.
+    next_in_order: Key,
     /// Copies of pinned objects, and how much of the last block they fill.
     pub(super) pin_blocks: Vec<Scratch>,
     pub(super) pin_block_used: usize,
@@ -60,6 +62,7 @@ impl View {
             own: None,
             checked: None,
             lenses: [Lens { reader, copy: None }, Lens::default()],
+            next_in_order: Key(0),
             pin_blocks: Vec::new(),
             pin_block_used: 0,
         }
@@ -102,9 +105,8 @@ impl View {
     /// The usual case of [`get`](Self::get), which cannot fail or panic. After `None`, call that.
     #[inline(always)]
     pub fn get_quickly(&mut self, space: Space, seid: Seid) -> Option<&[u8]> {
-        let key = Key::new(space, seid);
-        let sequence = self.quick_sequences[key.lane() as usize];
-        self.lenses[GET].reader.as_mut()?.find_quickly(key, self.sight.partition, sequence)
+        let reader = self.lenses[GET].reader.as_mut()?;
+        reader.find_quickly(Key::new(space, seid), &self.sight.partition, &self.quick_sequences)
     }
 
     /// As [`get`](Self::get), but it leaves the bytes of the last `get` in place.
@@ -225,6 +227,7 @@ impl View {
         if reader.find(key, self.sight.partition, sequence) {
             return Ok(Held::Cell);
         }
+        self.next_in_order = engine.fetch_neighbours(self.sight, key, key == self.next_in_order);
         // The copy may be made under the store's lock, where no memory can be charged.
         let mut len = 0;
         loop {

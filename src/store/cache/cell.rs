@@ -94,17 +94,21 @@ impl<'arena> Cell<'arena> {
     }
 
     /// Its bytes, for a reader. Only the first marks it, so readers of a hot cell share its line.
-    #[inline(always)]
+    #[inline]
     pub fn reference(self) -> &'arena [u8] {
-        let len_and_flags = self.header.len_and_flags.load(Relaxed);
-        if len_and_flags & REFERENCED == 0 {
-            if len_and_flags & AWAITED == 0 {
-                self.set(REFERENCED);
-            } else {
-                self.header.len_and_flags.fetch_and(!AWAITED, Relaxed);
-            }
+        if self.has(AWAITED) {
+            self.header.len_and_flags.fetch_and(!AWAITED, Relaxed);
+        } else if !self.has(REFERENCED) {
+            self.set(REFERENCED);
         }
-        self.bytes_given(len_and_flags)
+        self.bytes()
+    }
+
+    /// Its bytes, if a reader need not mark it.
+    #[inline(always)]
+    pub fn bytes_if_referenced(self) -> Option<&'arena [u8]> {
+        let len_and_flags = self.header.len_and_flags.load(Relaxed);
+        (len_and_flags & REFERENCED != 0).then(|| self.bytes_given(len_and_flags))
     }
 
     #[inline]
@@ -118,13 +122,6 @@ impl<'arena> Cell<'arena> {
         let start = std::ptr::with_exposed_provenance(self.address() + size_of::<Header>());
         // SAFETY: `Arena::push` copied `len` bytes after the header, which stay while it is held.
         unsafe { std::slice::from_raw_parts(start, len) }
-    }
-
-    /// Starts fetching the first pairs of lines after the header, which would otherwise wait for it.
-    #[inline(always)]
-    pub fn expect_bytes(self) {
-        prefetch(self.address() + 64);
-        prefetch(self.address() + 192);
     }
 
     /// Makes it hold a new version of the same length.
@@ -166,6 +163,13 @@ pub fn prefetch(address: usize) {
     let _ = address;
 }
 
+/// Hints that the first few lines of `bytes` from `address` will be used.
+#[inline(always)]
+pub fn prefetch_span(address: usize, bytes: usize) {
+    let lines = (address % 64 + bytes).div_ceil(64).min(8);
+    (0..lines).for_each(|line| prefetch(address + 64 * line));
+}
+
 /// What a cell of `len` bytes takes in its arena.
 pub fn footprint(len: usize) -> usize {
     (size_of::<Header>() + len).next_multiple_of(CELL_ALIGN)
@@ -196,11 +200,13 @@ impl Shared {
 pub struct Arena {
     pub memory: Shared,
     used: usize,
+    /// The address of the newest cell.
+    last: Option<usize>,
 }
 
 impl Arena {
     pub fn new(buffer: Buffer) -> Self {
-        Self { memory: Shared::new(buffer), used: 0 }
+        Self { memory: Shared::new(buffer), used: 0, last: None }
     }
 
     pub fn has_room_for(&self, len: usize) -> bool {
@@ -211,7 +217,9 @@ impl Arena {
         self.used
     }
 
-    pub fn push(&mut self, label: Label, bytes: &[u8], flags: u32) -> Cell<'_> {
+    /// Appends a cell, and returns it with the one before it.
+    #[inline]
+    pub fn push(&mut self, label: Label, bytes: &[u8], flags: u32) -> (Cell<'_>, Option<Cell<'_>>) {
         assert!(self.has_room_for(bytes.len()));
         let Label { key, partition, born, until } = label;
         let len_and_flags = AtomicU32::new((bytes.len() as u32) << LEN_SHIFT | flags);
@@ -230,7 +238,8 @@ impl Arena {
             Cell::at(place.addr().get())
         };
         self.used += footprint(bytes.len());
-        cell
+        // SAFETY: `last` is the address of a cell of this arena, which is borrowed.
+        (cell, self.last.replace(cell.address()).map(|address| unsafe { Cell::at(address) }))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {

@@ -4,16 +4,20 @@
 //! arena reaches the front, those that were read meanwhile are copied to the protected queue and the
 //! rest are dropped, so a scan passes through without displacing anything that is in use.
 //!
+//! Writes replace what is cached, but add to it only on credit, which reads that miss earn. So a load
+//! or a stream of blind writes neither takes memory nor pushes anything out.
+//!
 //! Caching is always optional: whatever is not here can be found through the index.
 
 mod cell;
 mod reader;
+mod runs;
 mod table;
 
 use std::collections::VecDeque;
 
 use cell::{AWAITED, Arena, Cell, DEAD, FROM_COLD, PROTECTED, REFERENCED};
-pub use cell::{Label, prefetch};
+pub use cell::{Label, prefetch, prefetch_span};
 pub use reader::Reader;
 use reader::Reclaimer;
 use table::Table;
@@ -25,6 +29,9 @@ use crate::pool::Pool;
 
 /// A key's versions share a probe sequence, so they are kept few.
 const MAX_VERSIONS: usize = 4;
+
+/// What writes may add at first, and after each miss, in arenas.
+const CREDIT_ARENAS: usize = 32;
 
 const PROBATION: usize = 0;
 
@@ -50,6 +57,9 @@ pub struct Cache {
     pool: Pool,
     arena_bytes: usize,
     budget_bytes: usize,
+    credit_bytes: usize,
+    /// How many live cells are not current.
+    past_cells: usize,
 }
 
 impl Cache {
@@ -61,7 +71,17 @@ impl Cache {
     ) -> Self {
         let table = Table::new(pool.clone(), budget_bytes);
         let readers = Reclaimer::new(table.directory());
-        Self { table, queues: Default::default(), readers, heat, pool, arena_bytes, budget_bytes }
+        Self {
+            table,
+            queues: Default::default(),
+            readers,
+            heat,
+            pool,
+            arena_bytes,
+            budget_bytes,
+            credit_bytes: CREDIT_ARENAS * arena_bytes,
+            past_cells: 0,
+        }
     }
 
     pub fn memory_bytes(&self) -> usize {
@@ -87,28 +107,63 @@ impl Cache {
         Some(cell.reference())
     }
 
+    pub fn has(&self, key: Key, partition: u32, sequence: u64) -> bool {
+        self.table.versions(key).any(|cell| cell.is_seen_by(partition, sequence))
+    }
+
+    /// Whether its budget is `total_bytes` or more, and it could take `more_bytes` and evict nothing.
+    pub fn could_hold(&self, total_bytes: u64, more_bytes: usize) -> bool {
+        total_bytes <= self.budget_bytes as u64
+            && self.kept_bytes() + self.arena_bytes + more_bytes <= self.budget_bytes
+    }
+
+    pub fn note_miss(&mut self) {
+        let earned = CREDIT_ARENAS * self.arena_bytes;
+        self.credit_bytes = (self.credit_bytes + earned).min(self.budget_bytes.max(earned));
+    }
+
     /// For hints that need no lock.
     pub fn directory(&self) -> Directory {
         self.table.directory()
     }
 
-    /// Starts fetching the cell that a change to `key` will replace.
+    /// Starts fetching a key's cell, or the slot that says where that is.
     #[inline]
     pub fn expect(&self, key: Key) {
-        self.table.versions(key).expect_cell();
+        self.table.expect(key);
     }
 
-    /// Starts fetching the slots of many keys and then their cells, so that the misses overlap.
-    pub fn expect_all(&self, keys: impl Iterator<Item = Key> + Clone) {
-        keys.clone().for_each(|key| self.table.expect(key));
-        keys.for_each(|key| self.expect(key));
+    /// A while after [`expect`](Self::expect): starts on the cell that `len` bytes will replace.
+    #[inline]
+    pub fn expect_cell(&self, key: Key, len: usize) {
+        self.table.expect_cell(key, cell::footprint(len));
+    }
+
+    /// Drops past versions, given by key and end.
+    pub fn forget_past(&mut self, versions: impl Iterator<Item = (Key, u64)> + Clone) {
+        if self.past_cells > 0 {
+            // The slots and then the cells, so that the misses overlap.
+            versions.clone().for_each(|(key, _)| self.expect(key));
+            versions.clone().for_each(|(key, _)| self.expect_cell(key, 0));
+            versions.for_each(|(key, end)| _ = self.remove(key, |until| until == end));
+        }
     }
 
     /// Caches a new version in the place of the current one, which nobody sees.
     #[inline]
     pub fn overwrite(&mut self, label: Label, bytes: &[u8], unseen: Unseen) {
         if !self.table.overwrite(label.key, label.born, bytes, unseen) {
-            self.remove(label.key, |until| until == u64::MAX);
+            let was_cached = self.remove(label.key, |until| until == u64::MAX);
+            self.insert_written(label, bytes, was_cached);
+        }
+    }
+
+    /// Caches a version that has just been written, if it `replaces` one or there is credit.
+    #[inline]
+    pub fn insert_written(&mut self, label: Label, bytes: &[u8], replaces: bool) {
+        let cost = if replaces { 0 } else { cell::footprint(bytes.len()) };
+        if let Some(left) = self.credit_bytes.checked_sub(cost) {
+            self.credit_bytes = left;
             self.insert(label, bytes);
         }
     }
@@ -135,41 +190,57 @@ impl Cache {
     }
 
     /// Caches a version that is not cached yet, if there is room to be made.
-    pub fn insert(&mut self, label: Label, bytes: &[u8]) {
+    fn insert(&mut self, label: Label, bytes: &[u8]) {
         let has_room = |arena: &Arena| arena.has_room_for(bytes.len());
         if !self.queues[PROBATION].arenas.back().is_some_and(has_room) && !self.add_arena() {
             return;
         }
-        if self.table.versions(label.key).count() >= MAX_VERSIONS {
+        if self.past_cells > 0 && self.table.versions(label.key).count() >= MAX_VERSIONS {
             let oldest = self.table.versions(label.key).map(Cell::until).min();
             self.remove(label.key, |until| Some(until) == oldest);
         }
         let Queue { arenas, live_bytes } = &mut self.queues[PROBATION];
-        if let Some(arena) = arenas.back_mut().filter(|_| self.table.make_room(label.key)) {
-            *live_bytes += cell::footprint(bytes.len());
-            self.table.insert(arena.push(label, bytes, 0));
+        let Some(arena) = arenas.back_mut() else { return };
+        let (cell, before) = arena.push(label, bytes, 0);
+        if self.table.insert(cell, before) {
+            *live_bytes += cell.footprint();
+            self.past_cells += usize::from(label.until != u64::MAX);
+        } else {
+            cell.set(DEAD);
         }
     }
 
     /// Ends the current version of `key` at `stamp`, and drops it unless a snapshot needs it.
-    pub fn supersede(&mut self, key: Key, stamp: u64, is_needed: bool) {
-        let Some(cell) = self.table.versions(key).find(|cell| cell.until() == u64::MAX) else {
-            return;
-        };
-        if is_needed {
-            cell.set_until(stamp);
-        } else {
-            self.remove(key, |until| until == u64::MAX);
+    /// False if it was not cached.
+    pub fn supersede(&mut self, key: Key, stamp: u64, is_needed: bool) -> bool {
+        if !is_needed {
+            return self.remove(key, |until| until == u64::MAX);
+        }
+        self.break_run(key);
+        let current = self.table.versions(key).find(|cell| cell.until() == u64::MAX);
+        self.past_cells += usize::from(current.is_some());
+        current.map(|cell| cell.set_until(stamp)).is_some()
+    }
+
+    /// Drops the versions of `key` whose end is `unwanted`. False if there was none.
+    pub fn remove(&mut self, key: Key, unwanted: impl Fn(u64) -> bool) -> bool {
+        if unwanted(u64::MAX) {
+            self.break_run(key);
+        }
+        let mut has_removed = false;
+        loop {
+            let found = self.table.versions(key).find(|cell| unwanted(cell.until()));
+            let Some(cell) = found else { return has_removed };
+            self.past_cells -= usize::from(cell.until() != u64::MAX);
+            bury(&mut self.queues, cell);
+            self.table.replace(key, cell.address(), None);
+            has_removed = true;
         }
     }
 
-    /// Drops the versions of `key` whose end is `unwanted`.
-    pub fn remove(&mut self, key: Key, unwanted: impl Fn(u64) -> bool) {
-        while let Some(cell) = self.table.versions(key).find(|cell| unwanted(cell.until())) {
-            cell.set(DEAD);
-            self.queues[usize::from(cell.has(PROTECTED))].live_bytes -= cell.footprint();
-            self.table.replace(key, cell.address(), None);
-        }
+    #[inline]
+    fn break_run(&mut self, key: Key) {
+        self.table.break_run(key, |lost| bury(&mut self.queues, lost));
     }
 
     #[cold]
@@ -213,19 +284,32 @@ impl Cache {
         // Eviction has to gain something even where every cell is in use.
         let mut allowance = arena.used_bytes() / 8 * 7;
         let mut heat = self.heat.as_ref().map(|heat| heat.lock());
+        let mut left_in_run = 0_usize;
         for cell in arena.cells().filter(|cell| !cell.has(DEAD)) {
             self.queues[queue].live_bytes -= cell.footprint();
             let stays = match purpose {
                 Purpose::Compact => true,
                 Purpose::Evict => cell.has(REFERENCED) && cell.footprint() <= allowance,
             };
+            if left_in_run == 0 {
+                left_in_run = self.table.take_run(cell);
+            }
             let [_, protected] = &mut self.queues;
-            let copy = stays.then(|| protected.copy(cell, &self.pool, self.arena_bytes)).flatten();
+            let Queue { arenas, live_bytes } = protected;
+            let copied = stays.then(|| copy(cell, arenas, &self.pool, self.arena_bytes)).flatten();
+            let mut copy = copied.map(|(copy, _)| copy);
+            if left_in_run == 0 {
+                self.table.replace(cell.key(), cell.address(), copy);
+            } else if copied.is_some_and(|(copy, before)| !self.table.insert(copy, before)) {
+                copy.take().into_iter().for_each(|copy| copy.set(DEAD));
+            }
+            left_in_run = left_in_run.saturating_sub(1);
+            *live_bytes += copy.map_or(0, Cell::footprint);
             allowance = allowance.saturating_sub(copy.map_or(0, Cell::footprint));
+            self.past_cells -= usize::from(copy.is_none() && cell.until() != u64::MAX);
             if let Some(heat) = &mut heat {
                 tell(heat, cell, copy);
             }
-            self.table.replace(cell.key(), cell.address(), copy);
         }
         self.readers.retire(arena.memory);
     }
@@ -244,14 +328,22 @@ fn tell(heat: &mut Heat, cell: Cell<'_>, copy: Option<Cell<'_>>) {
     }
 }
 
-impl Queue {
-    fn copy(&mut self, cell: Cell<'_>, pool: &Pool, arena_bytes: usize) -> Option<Cell<'_>> {
-        if !self.arenas.back().is_some_and(|arena| arena.has_room_for(cell.bytes().len())) {
-            self.arenas.push_back(Arena::new(pool.get(arena_bytes).ok()?));
-        }
-        self.live_bytes += cell.footprint();
-        Some(self.arenas.back_mut()?.push(cell.label(), cell.bytes(), PROTECTED))
+fn bury(queues: &mut [Queue; 2], cell: Cell<'_>) {
+    cell.set(DEAD);
+    queues[usize::from(cell.has(PROTECTED))].live_bytes -= cell.footprint();
+}
+
+/// Copies a cell to the protected queue's `arenas`, and returns the copy with the cell before it.
+fn copy<'a>(
+    cell: Cell<'_>,
+    arenas: &'a mut VecDeque<Arena>,
+    pool: &Pool,
+    arena_bytes: usize,
+) -> Option<(Cell<'a>, Option<Cell<'a>>)> {
+    if !arenas.back().is_some_and(|arena| arena.has_room_for(cell.bytes().len())) {
+        arenas.push_back(Arena::new(pool.get(arena_bytes).ok()?));
     }
+    Some(arenas.back_mut()?.push(cell.label(), cell.bytes(), PROTECTED))
 }
 
 impl Drop for Cache {

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use rustix::thread::{MembarrierCommand, membarrier};
 
 use super::cell::{Cell, Shared};
-use super::table::{Directory, Probe};
+use super::table::Directory;
 use crate::store::key::Key;
 
 const IDLE: usize = 0;
@@ -29,12 +29,39 @@ struct Announcement {
     pins: Mutex<Vec<usize>>,
 }
 
+impl Announcement {
+    /// What the cache has from now on may be used until the next `hold`.
+    #[inline(always)]
+    fn begin_probe(&self, epoch: &AtomicUsize, barrier: Barrier) {
+        self.state.store(epoch.load(Acquire), Release);
+        if barrier == Barrier::Readers {
+            fence(SeqCst);
+        }
+        compiler_fence(SeqCst);
+    }
+
+    #[inline(always)]
+    fn hold(&self, cell: Option<Cell<'_>>) {
+        self.state.store(cell.map_or(IDLE, Cell::address), Release);
+        if cell.is_some() {
+            self.hits.store(self.hits.load(Relaxed) + 1, Relaxed);
+        }
+    }
+}
+
+/// Who orders an announcement before the probe that follows it.
+#[derive(Clone, Copy, PartialEq)]
+enum Barrier {
+    Reclaimers,
+    Readers,
+}
+
 /// One view's way into the cache.
 pub struct Reader {
     directory: Directory,
     epoch: Arc<CachePadded<AtomicUsize>>,
     announcement: Arc<CachePadded<Announcement>>,
-    needs_fence: bool,
+    barrier: Barrier,
     pins: usize,
     /// Keeps the cache's memory, should the cache go first.
     _remains: Arc<Mutex<Vec<Shared>>>,
@@ -43,43 +70,42 @@ pub struct Reader {
 impl Reader {
     /// Looks for `key` in a partition's snapshot, and holds its cell if it is cached.
     pub fn find(&mut self, key: Key, partition: u32, sequence: u64) -> bool {
-        let cell =
-            self.probe(key, self.needs_fence).find(|cell| cell.is_seen_by(partition, sequence));
-        self.hold(cell).is_some()
+        let announcement = &**self.announcement;
+        announcement.begin_probe(&self.epoch, self.barrier);
+        // SAFETY: `Reclaimer::collect` frees nothing that was in use when the probe was announced,
+        // and only the cell that is then held is kept.
+        let mut versions = unsafe { self.directory.versions(key) };
+        let cell = versions.find(|cell| cell.is_seen_by(partition, sequence));
+        announcement.hold(cell);
+        cell.map(Cell::reference).is_some()
     }
 
     /// As [`find`](Self::find), but it gives up on all but the usual case. It is a few dozen
-    /// instructions with no call or loop, so the cache misses of consecutive reads overlap.
+    /// instructions with no call or loop, so the cache misses of consecutive reads overlap. What
+    /// it needs last comes by reference, or there would be too few registers.
     #[inline(always)]
-    pub fn find_quickly(&mut self, key: Key, partition: u32, sequence: u64) -> Option<&[u8]> {
-        if self.needs_fence {
+    pub fn find_quickly(
+        &mut self,
+        key: Key,
+        partition: &u32,
+        sequences: &[u64; 2],
+    ) -> Option<&[u8]> {
+        if self.barrier != Barrier::Reclaimers {
             return None;
         }
-        let cell = self.probe(key, false).at_home().inspect(|cell| cell.expect_bytes());
-        let cell = cell.filter(|cell| cell.key() == key && cell.is_seen_by(partition, sequence));
-        self.hold(cell)
-    }
-
-    /// Announces a probe. It, and the cells that it gives, may be used until the next `hold`.
-    #[inline(always)]
-    fn probe<'probe>(&mut self, key: Key, needs_fence: bool) -> Probe<'probe> {
-        self.announcement.state.store(self.epoch.load(Acquire), Release);
-        if needs_fence {
-            fence(SeqCst);
+        let announcement = &**self.announcement;
+        announcement.begin_probe(&self.epoch, Barrier::Reclaimers);
+        // SAFETY: as in `find`.
+        if let Some(cell) = unsafe { self.directory.likeliest(key) }
+            && cell.key() == key
+            && cell.is_seen_by(*partition, sequences[key.lane() as usize])
+            && let Some(bytes) = cell.bytes_if_referenced()
+        {
+            announcement.hold(Some(cell));
+            return Some(bytes);
         }
-        compiler_fence(SeqCst);
-        // SAFETY: `Reclaimer::collect` frees nothing that was in use when this probe was announced,
-        // and both callers keep only the cell that they then hold.
-        unsafe { self.directory.probe(key) }
-    }
-
-    #[inline(always)]
-    fn hold<'held>(&'held mut self, cell: Option<Cell<'held>>) -> Option<&'held [u8]> {
-        let Announcement { state, hits, .. } = &**self.announcement;
-        state.store(cell.map_or(IDLE, Cell::address), Release);
-        let bytes = cell?.reference();
-        hits.store(hits.load(Relaxed) + 1, Relaxed);
-        Some(bytes)
+        announcement.hold(None);
+        None
     }
 
     /// The bytes of the cell that is held.
@@ -148,7 +174,7 @@ impl Reclaimer {
                 directory: self.directory.clone(),
                 epoch: self.epoch.clone(),
                 announcement,
-                needs_fence: !self.has_membarrier,
+                barrier: if self.has_membarrier { Barrier::Reclaimers } else { Barrier::Readers },
                 pins: 0,
                 _remains: self.remains.clone(),
             }

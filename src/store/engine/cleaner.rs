@@ -82,8 +82,8 @@ impl Victim {
     /// Copies the live pieces to `stream`, adding to `moves` as it goes.
     pub fn copy(&self, engine: &Engine, stream: &mut Stream, moves: &mut Vec<Move>) -> Result<()> {
         for run in runs(&self.candidates(), |&(page, ..)| page) {
+            run.iter().for_each(|(.., packet)| engine.leaf_hints.expect(packet.key));
             let mut state = engine.lock_with(run.iter().map(|&(page, ..)| page))?;
-            run.iter().for_each(|(.., packet)| state.index.expect(packet.key));
             let live_entry = |&(page, address, packet): &(PageId, Address, Packet<'_>)| {
                 let page = state.index.page(page).ok()??;
                 let is_it = |entry: &Entry| {

@@ -108,11 +108,11 @@ impl Engine {
         let Version { entry, .. } = state.index.version(key, sequence)?;
         if !entry.is_piece() {
             deliver(Found::Inline(entry));
-        } else if let Some(bytes) = state.log.unwritten_piece(entry) {
-            deliver(Found::Bytes(bytes));
-        } else {
-            return Ok(Some(entry));
+            return Ok(None);
         }
+        state.cache.note_miss();
+        let Some(bytes) = state.log.unwritten_piece(entry) else { return Ok(Some(entry)) };
+        deliver(Found::Bytes(bytes));
         Ok(None)
     }
 

@@ -16,6 +16,7 @@ mod flush;
 mod forgiveness;
 mod maintenance;
 mod memory;
+mod neighbours;
 mod open;
 mod pages;
 mod pieces;
@@ -43,6 +44,8 @@ pub use tiers::{Placement, TierStats};
 
 use super::cache::Directory;
 use super::heat::SharedHeat;
+use super::index::LeafHints;
+use super::key::Key;
 use super::limits::Limits;
 use super::log::{Seed, Stream};
 use super::options::{Level, StoreOptions};
@@ -55,8 +58,8 @@ use crate::{Error, ErrorKind, Result};
 pub struct Engine {
     state: Mutex<State>,
     waiting: flush::Waiting,
-    /// For telling the processor which of the cache's lines a commit will need.
-    pub cache_directory: Directory,
+    cache_directory: Directory,
+    leaf_hints: LeafHints,
     maintenance: Mutex<maintenance::Maintenance>,
     /// Held while segments are claimed. It keeps the count of syncs at the last claim.
     claiming: Mutex<u64>,
@@ -137,12 +140,30 @@ impl Locked<'_> {
 impl Engine {
     #[inline]
     pub fn lock(&self) -> Locked<'_> {
-        let mut state = Locked(self.state.lock());
+        let mut state = Locked(self.state.try_lock().unwrap_or_else(|| self.await_lock()));
         // The table syncs as it grows and shrinks, in calls whose errors need not come this way.
         if let Some(cause) = self.sut.failure() {
             state.failure.get_or_insert_with(|| cause.clone());
         }
         state
+    }
+
+    /// The lock is held for less time than it takes to sleep and wake, or to get a yielded core back.
+    #[cold]
+    fn await_lock(&self) -> MutexGuard<'_, State> {
+        const SPINS: usize = 400;
+        let attempts = std::iter::repeat_with(|| {
+            std::hint::spin_loop();
+            self.state.try_lock()
+        });
+        attempts.take(SPINS).flatten().next().unwrap_or_else(|| self.state.lock())
+    }
+
+    /// Has the processor start on the lines that a change to `key` will need under the lock.
+    #[inline]
+    pub fn expect_change(&self, key: Key) {
+        self.cache_directory.expect(key);
+        self.leaf_hints.expect(key);
     }
 
     #[inline]

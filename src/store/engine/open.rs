@@ -76,6 +76,7 @@ impl Engine {
         };
         let engine = Self {
             cache_directory: state.cache.directory(),
+            leaf_hints: state.index.hints.clone(),
             state: Mutex::new(state),
             waiting: Default::default(),
             maintenance: Mutex::new(Maintenance::new(&pool, seed, limits)),

@@ -6,6 +6,7 @@
 //! 2. Only a checkpoint cleans a page, and only clean pages are evicted.
 //! 3. What an interior page holds on disk changes only in a checkpoint.
 
+mod hints;
 mod image;
 mod page;
 mod slots;
@@ -16,11 +17,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+pub use hints::LeafHints;
 pub use image::{Assembly, Image};
 use page::LEVELS;
 pub use page::{Page, PageId, Past, Version};
 
-use super::cache::prefetch;
 use super::entry::Entry;
 use super::key::Key;
 use super::limits::{LEAF_BYTES, Limits};
@@ -37,6 +38,7 @@ pub type Resident<T> = Result<T, Missing>;
 
 pub struct Index {
     pages: FxHashMap<PageId, Box<Page>>,
+    pub hints: LeafHints,
     root: Entry,
     clock: VecDeque<PageId>,
     /// Each capture starts a new one.
@@ -59,6 +61,7 @@ impl Index {
     pub fn new(root: Entry, limits: Limits) -> Self {
         Self {
             pages: FxHashMap::default(),
+            hints: LeafHints::new(limits.index_bytes),
             root,
             clock: VecDeque::new(),
             epoch: 1,
@@ -121,13 +124,6 @@ impl Index {
         Ok(leaf.map_or(Version::ABSENT, |leaf| leaf.version(key.0 as u8, sequence)))
     }
 
-    /// Starts fetching a key's entry, so that the cache misses of many keys overlap.
-    pub fn expect(&self, key: Key) {
-        if let Some(leaf) = self.pages.get(&PageId::leaf_of(key)) {
-            prefetch(leaf.slots.address_of(key.0 as u8));
-        }
-    }
-
     /// How much more a checkpoint would have to write if a leaf were changed.
     pub fn cost_of_dirtying(&mut self, id: PageId) -> Resident<usize> {
         let epoch = self.epoch;
@@ -165,7 +161,9 @@ impl Index {
         }
         page.referenced = true;
         self.account(id, 0, page.memory_bytes());
-        self.pages.insert(id, Box::new(page));
+        let page = Box::new(page);
+        self.hints.note(id, &page);
+        self.pages.insert(id, page);
         self.clock.push_back(id);
         if self.clock.len() > 2 * self.pages.len() + 64 {
             self.clock = self.pages.keys().copied().collect();
@@ -209,6 +207,7 @@ impl Index {
         let result = change(page);
         let after = page.memory_bytes();
         if after != before {
+            self.hints.note(id, &self.pages[&id]);
             self.account(id, before, after);
             self.dirty_bytes = self.dirty_bytes + after - before;
         }
@@ -223,6 +222,7 @@ impl Index {
         self.freeze(id);
         let page = self.pages.get_mut(&id).expect("the page was just made resident");
         page.dirty_epoch = self.epoch;
+        self.hints.note(id, page);
         self.dirty[id.level()].push(id);
         self.dirty_bytes += page.memory_bytes();
         page

@@ -77,26 +77,30 @@ impl Version {
 }
 
 #[derive(Default)]
+// In this order, so that what a commit touches comes first.
+#[repr(C)]
 pub struct Page {
     pub(super) slots: Slots,
     /// In order of slot, then of `until`.
     pub history: Vec<Past>,
     /// The cold copies of current entries that were promoted.
     shadows: Option<Box<Slots>>,
-    /// The pieces that hold it on disk: a base, then what has changed since.
-    pub(super) chain: SmallVec<[Entry; 2]>,
     pub(super) changed: Bitmap,
-    /// The bytes of all deltas written since the base.
-    pub(super) spent_bytes: u32,
     /// The epoch in which it was first changed after its last image. Zero when it has not been.
     pub(super) dirty_epoch: u64,
     /// Its last image is not yet on disk.
     pub(super) writing: bool,
     pub(super) referenced: bool,
     pub(super) resident_children: u16,
+    /// The bytes of all deltas written since the base.
+    pub(super) spent_bytes: u32,
+    /// The pieces that hold it on disk: a base, then what has changed since.
+    pub(super) chain: SmallVec<[Entry; 2]>,
 }
 
 impl Page {
+    pub(super) const BUSY_BYTES: usize = std::mem::offset_of!(Self, chain);
+
     pub fn current(&self, slot: u8) -> Entry {
         self.slots.get(slot)
     }
@@ -159,8 +163,19 @@ impl Page {
         }
     }
 
-    pub fn remember(&mut self, past: Past) {
-        self.history.insert(self.first_past_after(past.slot, past.until), past);
+    /// Keeps what was a slot's current entry, if `snapshot` sees it.
+    #[inline]
+    pub fn remember_for(&mut self, snapshot: u64, past: Past) -> bool {
+        let end = match self.history.last() {
+            Some(last) if last.slot > past.slot => self.first_past_after(past.slot, u64::MAX),
+            _ => self.history.len(),
+        };
+        let before = self.history[..end].last().filter(|before| before.slot == past.slot);
+        let is_seen = before.is_none_or(|before| before.until <= snapshot);
+        if is_seen {
+            self.history.insert(end, past);
+        }
+        is_seen
     }
 
     /// The slots in which some snapshot may see something.
@@ -172,7 +187,8 @@ impl Page {
 
     /// Every entry of a slot: current, past and shadow.
     pub fn all_versions(&self, slot: u8) -> impl Iterator<Item = Entry> {
-        let past = self.history[self.first_past_after(slot, 0)..].iter();
+        let past = std::iter::once_with(move || &self.history[self.first_past_after(slot, 0)..]);
+        let past = past.flatten();
         let past = past.take_while(move |past| past.slot == slot).map(|past| past.entry);
         std::iter::once(self.current(slot)).chain(past).chain(self.shadow(slot))
     }

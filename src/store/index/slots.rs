@@ -55,8 +55,8 @@ impl Slots {
         if self.entries.len() == 256 { usize::from(slot) } else { self.used.rank(slot) }
     }
 
-    pub fn address_of(&self, slot: u8) -> usize {
-        self.entries.as_ptr().wrapping_add(self.position(slot)).addr()
+    pub fn address(&self) -> usize {
+        self.entries.as_ptr().addr()
     }
 
     pub fn get(&self, slot: u8) -> Entry {
@@ -75,6 +75,10 @@ impl Slots {
             }
             (false, false) => {
                 self.used.insert(slot);
+                // A leaf that is being filled in order would otherwise be moved four more times.
+                if position == 16 && self.entries.len() == 16 && slot == 16 {
+                    self.reserve(256);
+                }
                 self.entries.insert(position, entry);
                 Entry::ABSENT
             }

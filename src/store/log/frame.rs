@@ -5,6 +5,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use super::packet::Packet;
 use crate::checksum::checksum_of_parts;
 use crate::pool::Buffer;
+use crate::store::cache::prefetch_span;
 use crate::store::entry::PACKET_HEADER_BYTES;
 use crate::sut::{Address, BLOCK_BYTES};
 
@@ -78,6 +79,8 @@ impl Frame {
         let start = self.len;
         self.len += packet.encoded_bytes();
         packet.encode(&mut self.buffer[start..self.len]);
+        // The device has read these lines since they were last ours, so they come from memory.
+        prefetch_span(self.buffer.as_ptr().addr() + self.len + 1024, packet.encoded_bytes());
         Address(self.address.0 + (start + PACKET_HEADER_BYTES) as u64)
     }
 
@@ -139,6 +142,8 @@ impl<'a> StoredFrame<'a> {
         let mut start = FRAME_HEADER_BYTES;
         std::iter::from_fn(move || {
             let packet = Packet::decode(bytes.get(start..).filter(|rest| !rest.is_empty())?);
+            // Each header says where the next is, so the processor cannot run ahead by itself.
+            prefetch_span(bytes.as_ptr().addr() + start + 2048, 256);
             let body = Address(address.0 + (start + PACKET_HEADER_BYTES) as u64);
             start = packet.map_or(bytes.len(), |packet| start + packet.encoded_bytes());
             Some(packet.map(|packet| (body, packet)))

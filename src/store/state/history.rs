@@ -16,7 +16,7 @@ impl State {
             let born = before.map_or(0, |before| before.until);
             let lane = self.lanes.get_mut(&LaneId(past.lane));
             if let Some(snapshot) = lane.and_then(|lane| lane.newest_within(born, past.until)) {
-                snapshot.leaves.insert(id);
+                snapshot.note_leaf(id);
                 kept.push(*past);
             } else {
                 dropped.push((id.key(past.slot), past.until, past.entry));
@@ -25,11 +25,11 @@ impl State {
         if !dropped.is_empty() {
             self.index.edit(id, |leaf| leaf.history = kept);
         }
-        self.cache.expect_all(dropped.iter().map(|&(key, ..)| key));
-        for (key, until, entry) in dropped.into_iter().filter(|(.., entry)| entry.is_piece()) {
+        dropped.retain(|(.., entry)| entry.is_piece());
+        self.cache.forget_past(dropped.iter().map(|&(key, until, _)| (key, until)));
+        for (.., entry) in dropped {
             self.usage.remove(entry);
             self.pinned_bytes = self.pinned_bytes.saturating_sub(entry.stored_bytes());
-            self.cache.remove(key, |end| end == until);
         }
         self.unpruned.remove(&id);
         Ok(())

@@ -12,6 +12,16 @@ pub struct Snapshot {
     pub opened: Instant,
     /// Leaves with history for which this is the newest snapshot that needs it.
     pub leaves: FxHashSet<PageId>,
+    last_leaf: Option<PageId>,
+}
+
+impl Snapshot {
+    #[inline]
+    pub fn note_leaf(&mut self, leaf: PageId) {
+        if self.last_leaf.replace(leaf) != Some(leaf) {
+            self.leaves.insert(leaf);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -31,8 +41,8 @@ impl LaneState {
     pub fn hold(&mut self, sequence: u64, now: Instant) -> &mut Snapshot {
         let position = self.snapshots.partition_point(|snapshot| snapshot.sequence < sequence);
         if position == self.snapshots.len() {
-            let leaves = FxHashSet::default();
-            self.snapshots.push(Snapshot { sequence, holders: 0, opened: now, leaves });
+            let (leaves, last_leaf) = Default::default();
+            self.snapshots.push(Snapshot { sequence, holders: 0, opened: now, leaves, last_leaf });
         }
         self.snapshots[position].holders += 1;
         &mut self.snapshots[position]

@@ -19,7 +19,7 @@ pub use lanes::LaneState;
 pub use tiers::TierCounters;
 pub use usage::Usage;
 
-use super::batch::Batch;
+use super::batch::{Batch, Change};
 use super::cache::{Cache, Label, Unseen};
 use super::entry::{Entry, PACKET_HEADER_BYTES};
 use super::heat::SharedHeat;
@@ -33,6 +33,10 @@ use crate::sut::SegmentId;
 
 /// A sequence number that sees whatever is current, finished or not.
 pub const LATEST: u64 = u64::MAX - 1;
+
+/// How many changes ahead of the one being applied the processor is told what will be needed. A
+/// transaction tells it of its first so many itself, before the lock is taken.
+pub const EXPECTED_AHEAD: usize = 12;
 
 /// One lane's share of a group of packets.
 #[derive(Clone, Copy)]
@@ -145,13 +149,15 @@ impl State {
             let body = Inline::of(record.entry());
             let packet = Packet::new(lane.record(), Kind::Record, body.as_bytes());
             self.log.append(Packet { opens_group: number == 0, closes_group: left == 0, ..packet });
-            self.expect(batch);
+            let first = batch.changes().iter().take(EXPECTED_AHEAD / 2);
+            first.for_each(|change| self.cache.expect_cell(change.key, change.entry.len()));
             let writing = self.begin(lane, record);
             // A host's transaction reads its own parts with no snapshot. So do PSpaces their lane,
             // but never a key that is being written, and a later view can go to the log for it.
             let is_unwatched = lane.lane() == Lane::Deferred && self.lane(lane).has_no_views();
             let is_whole = stage == Stage::Whole && lane.lane() == Lane::Writer;
-            for change in batch.changes() {
+            for (position, change) in batch.changes().iter().enumerate() {
+                self.expect_after(&batch.changes()[position..]);
                 left -= 1;
                 let packet = Packet { closes_group: left == 0, ..batch.packet(change) };
                 let address = self.log.append(packet);
@@ -170,8 +176,8 @@ impl State {
                 if is_unseen {
                     self.cache.overwrite(label, packet.body, Unseen);
                 } else {
-                    self.uncache(key, born, replaced);
-                    self.cache.insert(label, packet.body);
+                    let was_cached = self.uncache(key, born, replaced);
+                    self.cache.insert_written(label, packet.body, was_cached);
                 }
                 self.counters.put_bytes += packet.body.len() as u64;
             }
@@ -179,15 +185,18 @@ impl State {
         }
     }
 
-    /// Starts fetching what a batch will change, so that its cache misses overlap.
-    fn expect(&self, batch: &Batch) {
-        let mut last_leaf = None;
-        for change in batch.changes() {
-            self.cache.expect(change.key);
-            let leaf = Some(PageId::leaf_of(change.key));
-            if std::mem::replace(&mut last_leaf, leaf) != leaf {
-                self.index.expect(change.key);
-            }
+    /// Starts fetching what later `changes` need, so that their cache misses overlap.
+    #[inline]
+    fn expect_after(&self, changes: &[Change]) {
+        // The processor follows keys that are in order by itself.
+        let is_scattered = |at: &usize| changes[*at].key.0 != changes[0].key.0 + *at as u64;
+        let ahead = |at: usize| Some(at).filter(|&at| at < changes.len()).filter(is_scattered);
+        if let Some(far) = ahead(EXPECTED_AHEAD) {
+            self.cache.expect(changes[far].key);
+            self.index.hints.expect(changes[far].key);
+        }
+        if let Some(near) = ahead(EXPECTED_AHEAD / 2) {
+            self.cache.expect_cell(changes[near].key, changes[near].entry.len());
         }
     }
 
@@ -225,11 +234,11 @@ impl State {
         self.uncache(key, writing.stamp, replaced);
     }
 
+    /// True if what was replaced had been cached.
     #[inline]
-    fn uncache(&mut self, key: Key, stamp: u64, replaced: Replaced) {
-        if replaced != Replaced::NoPiece {
-            self.cache.supersede(key, stamp, replaced == Replaced::Kept);
-        }
+    fn uncache(&mut self, key: Key, stamp: u64, replaced: Replaced) -> bool {
+        replaced != Replaced::NoPiece
+            && self.cache.supersede(key, stamp, replaced == Replaced::Kept)
     }
 
     #[inline]
@@ -241,24 +250,16 @@ impl State {
         }
         let (old, is_kept) = self.index.edit(id, |leaf| {
             let old = leaf.replace(slot, entry);
-            let is_seen = |snapshot| snapshot >= leaf.version(slot, LATEST).born;
-            let is_kept = old != entry && newest_snapshot.is_some_and(is_seen);
-            if is_kept {
-                leaf.remember(Past {
-                    entry: old,
-                    until: stamp,
-                    lane: lane.0,
-                    slot,
-                    padding: [0; 3],
-                });
-            }
+            let past = Past { entry: old, until: stamp, lane: lane.0, slot, padding: [0; 3] };
+            let is_kept = old != entry
+                && newest_snapshot.is_some_and(|snapshot| leaf.remember_for(snapshot, past));
             (old, is_kept)
         });
         self.usage.add(entry);
         if !is_kept {
             self.usage.remove(old);
         } else if let Some(snapshot) = self.lane(lane).snapshots.last_mut() {
-            snapshot.leaves.insert(id);
+            snapshot.note_leaf(id);
             self.pinned_bytes += old.stored_bytes();
         }
         match (old.is_piece(), is_kept) {
