@@ -76,6 +76,8 @@ pub struct Sut {
     root: Mutex<root::Root>,
     /// The incarnations of this run are recorded as spent, so they may be handed out.
     leased: std::sync::atomic::AtomicBool,
+    /// A durable write has come since upkeep's last transfer began.
+    is_shared: std::sync::atomic::AtomicBool,
     backing: [Mutex<backing::Charges>; 2],
     table: Mutex<table::Table>,
     free: Mutex<free_set::FreeSet>,

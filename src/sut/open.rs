@@ -91,6 +91,7 @@ impl Sut {
             upkeep: Mutex::new(()),
             root: Mutex::new(root),
             leased: false.into(),
+            is_shared: false.into(),
             backing: [hot.charges, cold.charges].map(Mutex::new),
             table: Mutex::new(Table {
                 trees: [hot.tree, cold.tree],

@@ -1,17 +1,27 @@
 //! Reading and writing segments.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use smallvec::SmallVec;
 
 use super::disk::{Durability, Scope, TrackedFile};
-use super::{Address, Sut};
+use super::{Address, SegmentId, Sut};
 use crate::Result;
+use crate::drives::Tier;
 use crate::error::ensure;
 use crate::io::File;
+
+/// A durable write waits for the transfer ahead of it on the drive, so while they keep coming,
+/// upkeep moves only this much at a time.
+const SHARED_TRANSFER_BYTES: usize = 128 << 10;
 
 impl Sut {
     /// Writes whole aligned blocks, all at once, to segments that the caller holds. If `durable`,
     /// they are stable on return, as are all writes through this call that had completed before.
     pub fn write(&self, writes: &[(Address, &[u8])], durable: bool) -> Result<()> {
+        if durable {
+            self.is_shared.store(true, Relaxed);
+        }
         if durable && !self.disk.has_awaited_writes() {
             return self.write_as(writes, Durability::Stable);
         }
@@ -26,7 +36,27 @@ impl Sut {
 
     /// Writes what only the next checkpoint needs to make stable.
     pub fn write_unsynced(&self, writes: &[(Address, &[u8])]) -> Result<()> {
-        self.write_as(writes, Durability::AtCheckpoint)
+        match *writes {
+            [(start, bytes)] if self.must_share(start) => {
+                let addresses = (start.0..).step_by(SHARED_TRANSFER_BYTES).map(Address);
+                let mut parts = addresses.zip(bytes.chunks(SHARED_TRANSFER_BYTES));
+                parts.try_for_each(|part| self.write_as(&[part], Durability::AtCheckpoint))
+            }
+            _ => self.write_as(writes, Durability::AtCheckpoint),
+        }
+    }
+
+    /// Reads a whole segment for upkeep, which no caller is waiting for.
+    pub fn read_segment(&self, segment: SegmentId, into: &mut [u8]) -> Result<()> {
+        let start = Address::new(segment, 0);
+        let part_bytes = if self.must_share(start) { SHARED_TRANSFER_BYTES } else { into.len() };
+        let addresses = (start.0..).step_by(part_bytes).map(Address);
+        addresses.zip(into.chunks_mut(part_bytes)).try_for_each(|part| self.read(&mut [part]))
+    }
+
+    /// Whether durable writes have used an address's drives since this was last asked.
+    fn must_share(&self, address: Address) -> bool {
+        address.segment().tier() == Tier::Hot && self.is_shared.swap(false, Relaxed)
     }
 
     pub(super) fn write_as(

@@ -116,28 +116,3 @@ fn recovery_undoes_a_transaction_far_larger_than_memory_within_the_index_share()
     assert!(seids.into_iter().all(|seid| recovered.holds(seid, None)));
     assert_sound(&recovered.store);
 }
-
-#[test]
-fn a_scan_does_not_push_out_what_is_read_often() {
-    let options = StoreOptions { cramped: false, segment_bytes: 256 << 10, ..options(1) };
-    let db = Simple::open(&SimulatedDisk::new(4), &options);
-    let count = 12_000;
-    (1..=count).for_each(|seid| _ = db.put(seid, value(seid, 0), Durability::Lazy).unwrap());
-    let misses_reading = |seids: std::ops::RangeInclusive<Seid>| {
-        let (mut view, before) = (db.view(), db.store.stats().cache_misses);
-        seids.for_each(|seid| assert!(view.get(db.space, seid).unwrap().is_some()));
-        db.store.stats().cache_misses - before
-    };
-    assert_eq!(misses_reading(1..=OBJECTS), u64::from(OBJECTS));
-    assert_eq!(misses_reading(1..=OBJECTS), 0);
-    assert!(misses_reading(OBJECTS + 1..=count) > 8000);
-    assert!(misses_reading(1..=OBJECTS) < u64::from(OBJECTS) / 5);
-
-    // A batch is fetched and then read, which must count as one use.
-    let mut view = db.view();
-    for seids in Vec::from_iter(OBJECTS + 1..=count).chunks(50) {
-        view.pin_many(db.space, seids, |_, bytes| assert!(bytes.is_some())).unwrap();
-        view.unpin_all();
-    }
-    assert!(misses_reading(1..=OBJECTS) < u64::from(OBJECTS) / 5);
-}

@@ -1,6 +1,7 @@
 //! The store against a plain map, on simulated disks that lose power, fill up and fail.
 #![allow(clippy::print_stdout, clippy::unwrap_used)]
 
+mod caching;
 mod damage;
 mod fixture;
 mod full;

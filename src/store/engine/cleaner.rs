@@ -51,7 +51,7 @@ pub struct Victim {
 impl Victim {
     pub fn read(engine: &Engine, segment: SegmentId) -> Result<Self> {
         let mut bytes = engine.pool.get(engine.limits.segment_bytes)?;
-        engine.sut.read(&mut [(Address::new(segment, 0), &mut bytes[..])])?;
+        engine.sut.read_segment(segment, &mut bytes)?;
         Ok(Self { segment, bytes })
     }
 

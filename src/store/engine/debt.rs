@@ -1,15 +1,25 @@
 //! When cleaning is owed, and how much.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Engine;
 use crate::drives::Tier;
 use crate::store::log::CLEANER_STREAMS;
 use crate::store::reserve::Rank;
 use crate::store::state::State;
 
-/// How far the cleaner is behind, and how much one round should gain, in segments.
+/// The most room that is left to committers when a round starts, in what a round gains.
+const HEADROOM_ROUNDS: u64 = 5;
+/// The room that is left to committers when a round starts, while they outrun the cleaner.
+const LEAST_HEADROOM_SEGMENTS: u64 = 2;
+
+/// How far the cleaner is behind, in segments.
 #[derive(Clone, Copy)]
 pub struct Debt {
     pub segments: u64,
+    /// The part that cannot be left to the cleaner's own pace.
+    pub pressing_segments: u64,
+    /// What one round should gain, besides that.
     pub round_segments: u64,
 }
 
@@ -22,17 +32,33 @@ impl Engine {
         let open = (state.log.segments_held() + CLEANER_STREAMS + 1) as u64;
         // A host that set a capacity has given us that room to save writes with.
         let slack = if self.options.capacity_bytes.is_some() { live } else { live / 3 };
-        let used = self.sut.stats(Tier::Hot).used_segments;
+        let (used, available) =
+            (self.sut.stats(Tier::Hot).used_segments, self.sut.available(Tier::Hot));
         let by_share = used.saturating_sub(live + slack + garbage + open);
+        let floor = u64::from(self.floor(state, Rank::Put) + self.overdrawn_segments());
         let round_segments = (live / 128).clamp(2, 64);
-        let wanted =
-            u64::from(self.floor(state, Rank::Put) + self.overdrawn_segments()) + round_segments;
-        let by_room = wanted.saturating_sub(self.sut.available(Tier::Hot));
-        if by_room > 0 {
-            Debt { segments: by_room.max(by_share), round_segments }
+        // A round fills a few times what it gains before it frees anything, and with room for that
+        // no commit waits for it. But idle room makes victims fuller, so it is not kept for
+        // committers that would take it and wait all the same.
+        let headroom = if self.is_outrun.load(Relaxed) {
+            LEAST_HEADROOM_SEGMENTS
         } else {
-            Debt { segments: by_share, round_segments: (live / 64).max(garbage / 2).clamp(2, 64) }
-        }
+            let reclaimable = (used + available).saturating_sub(live + floor);
+            (reclaimable / 5).clamp(round_segments, HEADROOM_ROUNDS * round_segments)
+        };
+        let (by_room, below_floor) =
+            ((floor + headroom).saturating_sub(available), floor.saturating_sub(available));
+        let (segments, round_segments) = match by_room {
+            0 => (by_share, (live / 64).max(garbage / 2).clamp(2, 64)),
+            _ => (by_room.max(by_share), round_segments),
+        };
+        let pressing_segments = below_floor.max(by_share.saturating_sub(round_segments));
+        Debt { segments, pressing_segments, round_segments }
+    }
+
+    /// Lets the cleaner try to get ahead again: a committer has waited for a sync, or time has passed.
+    pub fn note_pause(&self) {
+        self.is_outrun.store(false, Relaxed);
     }
 
     /// How many free segments to keep beyond the reserve. Syncs into a segment that is used again
@@ -45,13 +71,13 @@ impl Engine {
             self.sut.stats(Tier::Hot).used_segments + u64::from(self.floor(state, Rank::Put));
         let allowed = (live * 3 / 2 + 2 * garbage + CLEANER_STREAMS as u64).saturating_sub(taken);
         let round = self.cleaning_debt(state).round_segments;
-        allowed.min(4 * round).max(round / 2 + 1) as u32
+        allowed.min((HEADROOM_ROUNDS + 2) * round).max(round / 2 + 1) as u32
     }
 
-    /// Whether more than a round is owed, so that committers must help.
+    /// Whether committers must help.
     pub(super) fn cleaning_is_behind(&self) -> bool {
         let debt = self.cleaning_debt(&self.lock());
-        debt.segments > debt.round_segments || self.tiers_are_behind()
+        debt.pressing_segments > 0 || self.tiers_are_behind()
     }
 
     /// Grows with each byte that is logged and does not stay live.

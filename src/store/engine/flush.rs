@@ -107,6 +107,9 @@ impl Engine {
             state = self.lock();
         }
         let served = self.waiting.arrivals.swap(0, Relaxed);
+        if served > 0 {
+            self.note_pause();
+        }
         self.write_log(state, Some(served)).map(|()| true)
     }
 

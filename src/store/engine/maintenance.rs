@@ -51,6 +51,7 @@ impl Engine {
     /// Makes a committer that is about to use another segment clean one, if the cleaner is behind.
     pub(super) fn pace(&self) -> Result<()> {
         if self.cleaning_is_behind() {
+            self.is_outrun.store(true, Relaxed);
             let mut maintenance = self.maintenance.lock();
             // At the fullest that cleaning is left to a share of garbage, four victims gain a segment.
             for _ in 0..4 {
@@ -152,11 +153,18 @@ impl Maintenance {
         if self.finish_checkpoint(engine)? || self.continue_round(engine)? || self.prune(engine)? {
             return Ok(true);
         }
+        let debt = engine.cleaning_debt(&engine.lock());
+        // While cleaning gains, the checkpoint that ends the next round will do.
+        if self.cleaning.is_gaining()
+            && !std::mem::replace(&mut reclaiming.has_cleaned, true)
+            && self.start_round(engine, Tier::Hot, debt)?
+        {
+            return Ok(true);
+        }
         if !std::mem::replace(&mut reclaiming.has_checkpointed, true) && self.has_changes(engine) {
             self.checkpoint(engine)?;
             return Ok(true);
         }
-        let debt = engine.cleaning_debt(&engine.lock());
         Ok(self.relieve_hot_tier(engine)? || self.start_round(engine, Tier::Hot, debt)?)
     }
 

@@ -38,6 +38,7 @@ impl Claim {
 #[derive(Default)]
 pub struct Reclaiming {
     pub(super) has_waited: bool,
+    pub(super) has_cleaned: bool,
     pub(super) has_checkpointed: bool,
     /// With a cold tier a file can do without the hot one, so nothing is demoted early for it.
     is_for_file: bool,
@@ -160,6 +161,7 @@ impl Engine {
         if let Some(ask) = self.ask_above_for_room.get().filter(|_| !reclaiming.has_waited) {
             ask();
         }
+        self.is_outrun.store(true, Relaxed);
         let mut maintenance = self.maintenance.lock();
         // Whoever held the lock may have been making room.
         if !std::mem::replace(&mut reclaiming.has_waited, true) {

@@ -32,6 +32,8 @@ pub struct Cleaning {
     fruitless_rounds: [u32; 2],
     /// What they used up beyond what they freed. Winning only that back is no gain.
     deficit_bytes: [u64; 2],
+    /// The tier in which the last round gained, if it did.
+    gained_in: Option<Tier>,
 }
 
 pub struct Round {
@@ -52,7 +54,12 @@ impl Cleaning {
             stuck: FxHashSet::default(),
             fruitless_rounds: [0; 2],
             deficit_bytes: [0; 2],
+            gained_in: None,
         }
+    }
+
+    pub fn is_gaining(&self) -> bool {
+        self.gained_in == Some(Tier::Hot)
     }
 }
 
@@ -86,8 +93,9 @@ impl Maintenance {
                 return Ok(true);
             }
         }
-        let mut wanted =
-            debt.segments.clamp(debt.round_segments, 4 * debt.round_segments) * segment_bytes;
+        let mut wanted = (debt.round_segments
+            + debt.pressing_segments.min(3 * debt.round_segments))
+            * segment_bytes;
         // A larger round of the emptiest segments has the best chance to pay for its checkpoint.
         wanted <<= 2 * self.cleaning.fruitless_rounds[tier as usize];
         // A copy has padding of its own.
@@ -187,10 +195,12 @@ impl Maintenance {
             }
         }
         let consumed_bytes = self.consumed_bytes(tier) - consumed_bytes_before;
-        let Cleaning { fruitless_rounds, deficit_bytes, stalled_until, .. } = &mut self.cleaning;
+        let Cleaning { fruitless_rounds, deficit_bytes, stalled_until, gained_in, .. } =
+            &mut self.cleaning;
         let (fruitless_rounds, deficit_bytes) =
             (&mut fruitless_rounds[tier as usize], &mut deficit_bytes[tier as usize]);
         let has_gained = freed_bytes > consumed_bytes + *deficit_bytes;
+        *gained_in = has_gained.then_some(tier);
         *deficit_bytes = (*deficit_bytes + consumed_bytes).saturating_sub(freed_bytes);
         *fruitless_rounds = if has_gained { 0 } else { *fruitless_rounds + 1 };
         if *fruitless_rounds == MAX_FRUITLESS_ROUNDS {

@@ -58,7 +58,7 @@ impl Stream {
             Some(frame) if frame.room() >= packet.encoded_bytes() => return Ok(frame.push(packet)),
             _ => self.seal(),
         }
-        let sealed_bytes = self.sealed.len() * self.limits.frame_bytes;
+        let sealed_bytes = self.sealed.len() * self.frame_bytes();
         if self.tier == Tier::Hot || sealed_bytes >= self.limits.cold_run_bytes {
             self.flush(sut)?;
         }
@@ -74,8 +74,13 @@ impl Stream {
                 *self.next.insert(Address::new(segment, 0))
             }
         };
-        let frame = Frame::new(self.pool.get(self.limits.frame_bytes)?, address, segment_bytes);
+        let frame = Frame::new(self.pool.get(self.frame_bytes())?, address, segment_bytes);
         Ok(self.open.insert(frame).push(packet))
+    }
+
+    /// Each frame's padding is lost room, so they are larger than the log's, of which many may wait.
+    fn frame_bytes(&self) -> usize {
+        self.limits.segment_bytes.min(2 * self.limits.frame_bytes)
     }
 
     fn seal(&mut self) {

@@ -25,7 +25,12 @@ impl Engine {
         let round_segments = (live / 256).clamp(2, 8);
         let wanted = u64::from(COLD_RESERVE_SEGMENTS) + 2 * round_segments;
         let by_room = wanted.saturating_sub(self.sut.available(tier));
-        Debt { segments: used.saturating_sub(allowed).max(by_room), round_segments }
+        let segments = used.saturating_sub(allowed).max(by_room);
+        Debt {
+            segments,
+            pressing_segments: segments.saturating_sub(round_segments),
+            round_segments,
+        }
     }
 
     /// Grows with each byte that is written to the tier and does not stay live there.

@@ -106,7 +106,7 @@ impl Engine {
             let Fill { excess_bytes, pass_bytes } = self.fill();
             let cold = self.debt_of(Tier::Cold);
             excess_bytes > pass_bytes
-                || cold.segments > cold.round_segments
+                || cold.pressing_segments > 0
                 || self.lock().written_through.len() > 2 * WRITTEN_THROUGH_SEGMENTS
                 || heat.lock().residents_over(TABLE_BEHIND) > 0
         })
