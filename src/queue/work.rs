@@ -64,6 +64,7 @@ pub(super) enum Start {
 }
 
 /// A read that is with the drives.
+#[allow(clippy::large_enum_variant, reason = "a box would cost each read an allocation")]
 pub(super) enum Transfer {
     File { read: PendingRead, size: u64 },
     Object(ObjectRead, PendingPiece),
