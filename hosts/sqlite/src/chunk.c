@@ -5,6 +5,9 @@
 /* The gap begins and ends on a multiple of this, so one byte says where. */
 enum { UNIT_BYTES = 32 };
 
+/* A shorter run is not worth looking for, so the search can take steps of this. */
+enum { LEAST_GAP_BYTES = 128 };
+
 static int is_zero_unit(const unsigned char *unit) {
     uint64_t words[UNIT_BYTES / 8];
     memcpy(words, unit, sizeof words);
@@ -13,12 +16,15 @@ static int is_zero_unit(const unsigned char *unit) {
 
 bpl_slice chunk_pack(const unsigned char *chunk, unsigned char room[CHUNK_BYTES]) {
     size_t gap = 0, gap_bytes = 0;
-    for (size_t start = 0, end; start < CHUNK_BYTES; start = end + UNIT_BYTES) {
-        for (end = start; end < CHUNK_BYTES && is_zero_unit(chunk + end);) end += UNIT_BYTES;
+    for (size_t end = 0; end < CHUNK_BYTES; end += LEAST_GAP_BYTES) {
+        if (!is_zero_unit(chunk + end)) continue;
+        size_t start = end;
+        while (start > 0 && is_zero_unit(chunk + start - UNIT_BYTES)) start -= UNIT_BYTES;
+        while (end < CHUNK_BYTES && is_zero_unit(chunk + end)) end += UNIT_BYTES;
         if (end - start > gap_bytes) gap = start, gap_bytes = end - start;
     }
     bpl_slice whole = {chunk, CHUNK_BYTES}, packed = {room, CHUNK_BYTES - gap_bytes + 1};
-    if (gap_bytes == 0) return whole;
+    if (gap_bytes < LEAST_GAP_BYTES) return whole;
     memcpy(room, chunk, gap);
     memcpy(room + gap, chunk + gap + gap_bytes, CHUNK_BYTES - gap - gap_bytes);
     room[packed.len - 1] = (unsigned char)(gap / UNIT_BYTES);
