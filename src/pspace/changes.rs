@@ -68,7 +68,7 @@ impl Add for Volume {
 
 pub struct Changes {
     list: Vec<Change>,
-    /// Empty while the list is short enough to scan.
+    /// Empty while the list is short enough to scan, or in order, as that of a load is.
     positions: FxHashMap<Oid, u32>,
     arena: Arena,
     bytes: usize,
@@ -104,7 +104,15 @@ impl Changes {
         if self.list.len() <= SCANNED_CHANGES {
             return self.list.iter().position(|change| change.oid == oid);
         }
-        self.positions.get(&oid).map(|&position| position as usize)
+        if !self.positions.is_empty() {
+            return self.positions.get(&oid).map(|&position| position as usize);
+        }
+        let if_dense = oid.0.checked_sub(self.list[0].oid.0)? as usize;
+        match self.list.get(if_dense).or(self.list.last()) {
+            Some(change) if change.oid < oid => None,
+            Some(change) if change.oid == oid => Some(if_dense.min(self.list.len() - 1)),
+            _ => self.list.binary_search_by_key(&oid, |change| change.oid).ok(),
+        }
     }
 
     /// The object's bytes, or `Some(None)` if its change is a delete.
@@ -163,7 +171,7 @@ impl Changes {
     #[inline]
     fn entry(&mut self, oid: Oid) -> usize {
         let end = self.list.len();
-        let position = if end <= SCANNED_CHANGES {
+        let position = if self.positions.is_empty() {
             self.position(oid).unwrap_or(end)
         } else {
             *self.positions.entry(oid).or_insert(end as u32) as usize
@@ -172,7 +180,11 @@ impl Changes {
             let last_leaf = self.list.last().map(|last| last.oid.0 / LEAF_SEIDS);
             self.leaves += usize::from(last_leaf != Some(oid.0 / LEAF_SEIDS));
             self.list.push(Change { oid, place: Place::default(), len: DELETED, room: 0 });
-            if end == SCANNED_CHANGES {
+            let unchecked = if end == SCANNED_CHANGES { 0 } else { end.saturating_sub(1) };
+            if end >= SCANNED_CHANGES
+                && self.positions.is_empty()
+                && !self.list[unchecked..].is_sorted_by_key(|change| change.oid)
+            {
                 self.positions.extend(self.list.iter().map(|change| change.oid).zip(0..));
             }
         }

@@ -32,6 +32,30 @@ fn a_transaction_holds_a_quarter_of_the_ceiling_and_no_more() {
 }
 
 #[test]
+fn writes_are_found_whether_or_not_they_come_in_order() {
+    for (stride, out_of_order_at) in [(1, 99), (3, 99), (1, 3), (3, 8), (3, 9), (1, 20)] {
+        let (_disk, db) = Db::fresh();
+        let (pspace, mut model) = (db.pspace("p"), std::collections::BTreeMap::new());
+        let mut txn = pspace.begin(None).unwrap();
+        let first = txn.allocate(200).unwrap().0;
+        for step in 0..30 {
+            let oid = if step == out_of_order_at { first + 1 } else { first + 5 + step * stride };
+            for oid in [oid, first + 5] {
+                txn.put(Oid(oid), &[step as u8]).unwrap();
+                model.insert(oid, [step as u8]);
+            }
+            for oid in first..first + 100 {
+                assert_eq!(txn.get(Oid(oid)).unwrap(), model.get(&oid).map(|it| &it[..]));
+            }
+        }
+        txn.commit(Durability::Lazy).unwrap();
+        for oid in first..first + 100 {
+            assert_eq!(get(&pspace, Oid(oid)), model.get(&oid).map(|it| it.to_vec()));
+        }
+    }
+}
+
+#[test]
 fn an_object_that_keeps_growing_takes_memory_for_its_size() {
     let (_disk, db) = Db::fresh();
     let (pspace, bytes) = (db.pspace("p"), vec![9; 300_000]);
