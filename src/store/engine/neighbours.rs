@@ -41,10 +41,10 @@ fn neighbours(
     looks_back: bool,
 ) -> Option<(Vec<Key>, Key)> {
     let sequence = sight.sequence_for(key);
+    let State { index, cache, .. } = state;
     let mut piece_at = |key: Key| -> Option<Entry> {
-        let entry = state.index.version(key, sequence).ok()?.entry;
-        let is_cached = state.cache.has(key, sight.partition, sequence);
-        (entry.is_piece() && !is_cached).then_some(entry)
+        let entry = index.version(key, sequence).ok()?.entry;
+        (entry.is_piece() && !cache.has(key, sight.partition, sequence)).then_some(entry)
     };
     let wanted = piece_at(key)?;
     let count = 1 << (REACH_BYTES as u64 / wanted.stored_bytes()).clamp(1, 256).ilog2();
@@ -53,5 +53,6 @@ fn neighbours(
         entry.address().0.abs_diff(wanted.address().0) + entry.stored_bytes() <= REACH_BYTES as u64
     };
     let keys = (if looks_back { group.start } else { key.0 }..group.end).map(Key);
+    keys.clone().for_each(|key| cache.expect(key));
     Some((keys.filter(|&key| piece_at(key).is_some_and(is_near)).collect(), Key(group.end)))
 }
