@@ -62,6 +62,10 @@ pub struct Central {
     pub large_slice: CachePadded<Slice>,
     pub heap: CachePadded<Lock<Heap>>,
     pub shards: Lock<Shards>,
+    /// The length of `shards.all`, to which work that visits every shard is rationed.
+    pub shard_count: AtomicUsize,
+    /// The shards that have asked for a rebalance since the last.
+    pub starved_count: AtomicUsize,
     pub handle_count: AtomicUsize,
     pub bad_return_count: AtomicU64,
     pub overrun_count: AtomicU64,
@@ -82,6 +86,8 @@ impl Central {
             large_slice: CachePadded::default(),
             heap: CachePadded::default(),
             shards: Lock::default(),
+            shard_count: AtomicUsize::new(1),
+            starved_count: AtomicUsize::new(0),
             handle_count: AtomicUsize::new(0),
             bad_return_count: AtomicU64::new(0),
             overrun_count: AtomicU64::new(0),
@@ -190,6 +196,7 @@ impl Central {
         let shard = shards.unowned.pop().unwrap_or_else(|| {
             let shard = platform::leak(Shard::new(self, shards.all.len()));
             shards.all.push(shard);
+            self.shard_count.store(shards.all.len(), Relaxed);
             shard
         });
         shard.set_owner(owner.unwrap_or(shard.id()));

@@ -1,5 +1,7 @@
 //! A pool's pages. Freed ones merge and serve any class, and stay resident as far as the budget goes.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use rustc_hash::FxHashMap;
 
 use super::budget::Lease;
@@ -15,6 +17,8 @@ use crate::Error;
 const HUGE_FROM_BYTES: usize = 6 << 20;
 /// How many dirty runs are tried as the start of a buffer that none holds alone.
 const EXTENSION_TRIES: usize = 8;
+/// A review visits every shard, so the pool grows by at least this much for each before the next.
+const REVIEW_BYTES_PER_SHARD: usize = 32 << 10;
 
 /// Whether a request may make more memory resident without a look at what is cached.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -204,7 +208,8 @@ impl Heap {
         let mut ceiling_bytes = central.limit_bytes() - self.bypass_bytes;
         if growth == Growth::Forced {
             ceiling_bytes = ceiling_bytes.min(self.tolerable_bytes());
-            self.reviewed_bytes = self.footprint_bytes() + HUGE_PAGE_BYTES / 2;
+            let step_bytes = central.shard_count.load(Relaxed) * REVIEW_BYTES_PER_SHARD;
+            self.reviewed_bytes = self.footprint_bytes() + step_bytes.max(HUGE_PAGE_BYTES / 2);
         }
         self.purge_to(central, ceiling_bytes);
         self.settle(central);

@@ -15,6 +15,8 @@ use crate::error::error;
 const UNDISTURBED_BYTES: usize = 6 << 20;
 /// How many runs the heap takes back before large classes try the depot again.
 const DEPOT_PAUSE: u64 = 1 << 14;
+/// A rebalance visits every shard, so it waits for one more plea for each so many.
+const SHARDS_PER_PLEA: usize = 16;
 
 impl Central {
     /// Tries `attempt`, and answers each shortage by reclaiming more. The caller holds no lock.
@@ -82,6 +84,12 @@ impl Central {
     /// Frees budget for a shard that is refused it, if that has less than an equal share.
     #[cold]
     pub fn rebalance(&self, starved: &'static Shard) {
+        if self.starved_count.fetch_add(1, Relaxed)
+            < self.shard_count.load(Relaxed) / SHARDS_PER_PLEA
+        {
+            return;
+        }
+        self.starved_count.store(0, Relaxed);
         let own_bytes = starved.lock().ledger.shares.total_bytes();
         let rival_count = self.stats().cache_count as usize + usize::from(own_bytes == 0);
         let share_bytes = self.small_slice.total_bytes() / rival_count.max(1);
