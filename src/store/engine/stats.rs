@@ -67,7 +67,7 @@ impl Engine {
         let (cache_bytes, index_bytes) = (state.cache.memory_bytes(), state.index.memory_bytes());
         let other_bytes =
             state.log.unwritten_bytes() + self.charged_bytes() + self.tier_memory_bytes();
-        let snapshots = state.lanes.values().filter_map(|lane| lane.snapshots.first());
+        let snapshots = state.lanes.values().filter_map(|lane| lane.snapshots.front());
         // A lane that is seldom written has a low number and says little, so ties go to the higher.
         let oldest = snapshots.min_by_key(|held| (held.opened, std::cmp::Reverse(held.sequence)));
         Stats {

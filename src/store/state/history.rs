@@ -37,7 +37,7 @@ impl State {
 
     /// The leaves that a lane's unfinished transaction may have changed.
     pub fn unfinished_leaves(&mut self, lane: LaneId) -> Vec<PageId> {
-        let snapshot = self.lane(lane).snapshots.last();
+        let snapshot = self.lane(lane).snapshots.back();
         let mut leaves = Vec::from_iter(snapshot.iter().flat_map(|held| &held.leaves).copied());
         leaves.sort_unstable();
         leaves

@@ -1,5 +1,6 @@
 //! What each open lane has committed, and the snapshots that are held on it.
 
+use std::collections::VecDeque;
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
@@ -33,7 +34,7 @@ pub struct LaneState {
     pub unfinished: bool,
     pub users: usize,
     /// Oldest first.
-    pub snapshots: Vec<Snapshot>,
+    pub snapshots: VecDeque<Snapshot>,
 }
 
 impl LaneState {
@@ -42,7 +43,7 @@ impl LaneState {
         let position = self.snapshots.partition_point(|snapshot| snapshot.sequence < sequence);
         if position == self.snapshots.len() {
             let (leaves, last_leaf) = Default::default();
-            self.snapshots.push(Snapshot { sequence, holders: 0, opened: now, leaves, last_leaf });
+            self.snapshots.push_back(Snapshot { sequence, holders: 0, opened: now, leaves, last_leaf });
         }
         self.snapshots[position].holders += 1;
         &mut self.snapshots[position]
@@ -52,14 +53,14 @@ impl LaneState {
     pub fn release(&mut self, sequence: u64) -> Option<Snapshot> {
         let position = self.snapshots.partition_point(|snapshot| snapshot.sequence < sequence);
         self.snapshots[position].holders -= 1;
-        (self.snapshots[position].holders == 0).then(|| self.snapshots.remove(position))
+        (self.snapshots[position].holders == 0).then(|| self.snapshots.remove(position))?
     }
 
     /// Whether the only snapshot, if any, is the one that an unfinished transaction holds.
     pub fn has_no_views(&self) -> bool {
-        match &self.snapshots[..] {
-            [] => true,
-            [only] => self.unfinished && only.holders == 1,
+        match self.snapshots.len() {
+            0 => true,
+            1 => self.unfinished && self.snapshots[0].holders == 1,
             _ => false,
         }
     }
@@ -67,6 +68,6 @@ impl LaneState {
     /// The newest snapshot that sees a version.
     pub fn newest_within(&mut self, born: u64, until: u64) -> Option<&mut Snapshot> {
         let after = self.snapshots.partition_point(|snapshot| snapshot.sequence < until);
-        self.snapshots[..after].last_mut().filter(|snapshot| snapshot.sequence >= born)
+        self.snapshots.get_mut(after.checked_sub(1)?).filter(|snapshot| snapshot.sequence >= born)
     }
 }

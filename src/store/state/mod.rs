@@ -213,7 +213,7 @@ impl State {
         Writing {
             lane: id,
             stamp: if lane.unfinished { lane.visible + 1 } else { record.sequence },
-            newest_snapshot: lane.snapshots.last().map(|snapshot| snapshot.sequence),
+            newest_snapshot: lane.snapshots.back().map(|snapshot| snapshot.sequence),
         }
     }
 
@@ -258,7 +258,7 @@ impl State {
         self.usage.add(entry);
         if !is_kept {
             self.usage.remove(old);
-        } else if let Some(snapshot) = self.lane(lane).snapshots.last_mut() {
+        } else if let Some(snapshot) = self.lane(lane).snapshots.back_mut() {
             snapshot.note_leaf(id);
             self.pinned_bytes += old.stored_bytes();
         }
