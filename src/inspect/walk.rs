@@ -83,8 +83,11 @@ impl Walk<'_, '_> {
         let place = Place { partition: &name, ..Place::default() };
         self.receiver.partition(id, &name)?;
         let spaces = partition.spaces().or_else(|it| self.damage(place, &it).map(|()| Vec::new()));
-        for listing in spaces? {
-            self.space(&mut partition.view, Place { space: Some(&listing), ..place }, &listing)?;
+        for listings in spaces?.chunks(View::SPACES_AHEAD) {
+            partition.view.expect_spaces(listings.iter().map(|listing| listing.space));
+            for listing in listings {
+                self.space(&mut partition.view, Place { space: Some(listing), ..place }, listing)?;
+            }
         }
         let mut first_keys = HashMap::new();
         Lane::BOTH.into_iter().try_for_each(|lane| {

@@ -1,5 +1,8 @@
 //! A transaction's changes, held privately until they are logged and applied in one step.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashMap;
 use zerocopy::IntoBytes;
 
@@ -29,6 +32,9 @@ pub struct Batch {
     /// The change of each key among the first `indexed`. Only a transaction that reads pays for it.
     latest: FxHashMap<Key, u32>,
     indexed: usize,
+    /// The same for the first `sorted`, in a transaction that lists.
+    ordered: BTreeMap<Key, u32>,
+    sorted: usize,
     /// The change whose bytes are being filled in place, so that its checksum is still to be taken.
     filling: Option<usize>,
 }
@@ -56,7 +62,7 @@ impl Batch {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        // Twice for the map, which may be as large as the list.
+        // Twice for the maps, which may be as large as the list.
         self.bodies.capacity() + 2 * self.changes.capacity() * size_of::<Change>()
     }
 
@@ -152,6 +158,15 @@ impl Batch {
         self.latest.get(&key).map(|&position| self.changes[position as usize])
     }
 
+    /// The last change to each key in a range.
+    pub fn in_order(&mut self, keys: RangeInclusive<Key>) -> impl Iterator<Item = &Change> {
+        for (position, change) in self.changes.iter().enumerate().skip(self.sorted) {
+            self.ordered.insert(change.key, position as u32);
+        }
+        self.sorted = self.changes.len();
+        self.ordered.range(keys).map(|(_, &position)| &self.changes[position as usize])
+    }
+
     #[inline]
     pub fn body(&self, change: &Change) -> &[u8] {
         &self.bodies[change.start as usize..][..change.len as usize]
@@ -168,6 +183,9 @@ impl Batch {
         self.leaves.clear();
         if std::mem::take(&mut self.indexed) > 0 {
             self.latest.clear();
+        }
+        if std::mem::take(&mut self.sorted) > 0 {
+            self.ordered.clear();
         }
         self.filling = None;
     }

@@ -5,6 +5,7 @@ mod caching;
 mod damage;
 mod fixture;
 mod full;
+mod listing;
 mod long_running;
 mod names;
 mod simulator;

@@ -225,16 +225,15 @@ impl Txn {
         self.write(|txn| {
             let mut from = Vec::new();
             loop {
-                let mut ids: Vec<[u8; 4]> = Vec::new();
+                let mut spaces = Vec::new();
                 txn.view.names(txn.lane, Namespace::OWNED, &from, |id, _| {
-                    ids.extend(<[u8; 4]>::try_from(id));
-                    Ok(ids.len() < 256)
+                    spaces.extend(id.try_into().map(u32::from_be_bytes).map(Space::from_stored_id));
+                    Ok(spaces.len() < View::SPACES_AHEAD)
                 })?;
-                let Some(last) = ids.last() else { break };
-                from = [&last[..], &[0]].concat();
-                for id in ids {
-                    txn.erase_space(Space::from_stored_id(u32::from_be_bytes(id)))?;
-                }
+                let Some(last) = spaces.last() else { break };
+                from = [&last.id().to_be_bytes()[..], &[0]].concat();
+                txn.view.expect_spaces(spaces.iter().copied());
+                spaces.into_iter().try_for_each(|space| txn.erase_space(space))?;
             }
             let names = txn.names_space();
             if txn.view.entry(names.record())?.is_absent() {

@@ -223,17 +223,13 @@ impl Txn {
             ensure!(first <= end, Invalid, "the range starts at {first}, after its end at {end}");
             txn.writable(space)?;
             let (mut seids, mut deleted) = ([0; 1024], 0);
-            loop {
-                let room = seids.len().min((end - first) as usize);
-                let listed = txn.view.list(space, first, &mut seids[..room])?;
-                let inside = &seids[..seids[..listed].partition_point(|&seid| seid < end)];
-                inside.iter().try_for_each(|&seid| txn.delete(space, seid))?;
-                deleted += inside.len() as u64;
-                match inside.last() {
-                    Some(last) if inside.len() == room => first = last + 1,
-                    _ => return Ok(deleted),
-                }
+            while first < end {
+                let listed = txn.view.list_range(space, first..=end - 1, &mut seids)?;
+                seids[..listed].iter().try_for_each(|&seid| txn.delete(space, seid))?;
+                deleted += listed as u64;
+                first = if listed == seids.len() { seids[listed - 1] + 1 } else { end };
             }
+            Ok(deleted)
         })
     }
 

@@ -5,6 +5,7 @@ use super::{Engine, Locked};
 use crate::Result;
 use crate::store::entry::Entry;
 use crate::store::index::{Assembly, Missing, Page, PageId, Resident};
+use crate::store::key::Key;
 use crate::store::state::State;
 
 /// More rounds than the index has levels mean that others evict our pages as fast as we load them.
@@ -60,6 +61,19 @@ impl Engine {
         let (_, answer) = self
             .until_resident(|state, missing| question(state).map_err(|page| missing.push(page)))?;
         Ok(answer.unwrap_or_else(|()| unreachable!("no page was missing")))
+    }
+
+    /// Loads the first `leaves` of each range in a few batches, as far as there is room for them.
+    /// A failure is left for whoever needs the page to meet.
+    pub fn load_ahead(&self, ranges: &[(Key, Key)], leaves: usize) {
+        // A leaf may bring three pages above it that no other shares.
+        let room = (self.limits.batch_leaves / 2).min(BATCH_PIECES);
+        let leaves = leaves.min(room);
+        drop(self.until_resident(|state, missing| {
+            for &(from, last) in ranges.iter().take(room / leaves.max(1)) {
+                state.index.missing_ahead(from, last, leaves, missing);
+            }
+        }));
     }
 
     #[cold]

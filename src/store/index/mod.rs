@@ -6,6 +6,7 @@
 //! 2. Only a checkpoint cleans a page, and only clean pages are evicted.
 //! 3. What an interior page holds on disk changes only in a checkpoint.
 
+mod gaps;
 mod hints;
 mod image;
 mod page;
@@ -21,6 +22,7 @@ pub use hints::LeafHints;
 pub use image::{Assembly, Image};
 use page::LEVELS;
 pub use page::{Page, PageId, Past, Version};
+pub use slots::Bitmap;
 
 use super::entry::Entry;
 use super::key::Key;
@@ -54,6 +56,7 @@ pub struct Index {
     interior_bytes: usize,
     dirty_bytes: usize,
     captured_bytes: usize,
+    gaps: gaps::Gaps,
     limits: Limits,
 }
 
@@ -73,6 +76,7 @@ impl Index {
             interior_bytes: 0,
             dirty_bytes: 0,
             captured_bytes: 0,
+            gaps: Default::default(),
             limits,
         }
     }
@@ -203,9 +207,12 @@ impl Index {
             Some(page) if page.dirty_epoch == self.epoch => page,
             _ => self.make_dirty(id),
         };
-        let before = page.memory_bytes();
+        let (before, was_vacant) = (page.memory_bytes(), page.is_vacant());
         let result = change(page);
         let after = page.memory_bytes();
+        if was_vacant && !page.is_vacant() {
+            self.gaps.fill(id);
+        }
         if after != before {
             self.hints.note(id, &self.pages[&id]);
             self.account(id, before, after);

@@ -178,11 +178,14 @@ impl Page {
         is_seen
     }
 
-    /// The slots in which some snapshot may see something.
-    pub fn occupied(&self) -> Bitmap {
-        let mut occupied = self.slots.used();
-        self.history.iter().for_each(|past| occupied.insert(past.slot));
-        occupied
+    /// The slots in which the snapshot at `sequence` sees something.
+    pub(super) fn seen(&self, sequence: u64) -> Bitmap {
+        let mut seen = self.slots.used();
+        // Backwards, so that the first past to outlast the snapshot has the last word.
+        for past in self.history.iter().rev().filter(|past| past.until > sequence) {
+            seen.set(past.slot, !past.entry.is_absent());
+        }
+        seen
     }
 
     /// Every entry of a slot: current, past and shadow.
@@ -209,8 +212,13 @@ impl Page {
         self.spent_bytes = u32::MAX;
     }
 
+    /// Whether it has no current entry.
+    pub(super) fn is_vacant(&self) -> bool {
+        self.slots.len() == 0
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.slots.len() == 0 && self.history.is_empty()
+        self.is_vacant() && self.history.is_empty()
     }
 
     pub(super) fn is_clean(&self) -> bool {

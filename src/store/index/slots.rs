@@ -19,6 +19,18 @@ impl Bitmap {
         self.0[usize::from(slot / 64)] &= !(1 << (slot % 64));
     }
 
+    pub fn set(&mut self, slot: u8, is_member: bool) {
+        if is_member { self.insert(slot) } else { self.remove(slot) }
+    }
+
+    /// The members from `slot` on.
+    pub fn at_least(mut self, slot: u8) -> Self {
+        let word = usize::from(slot / 64);
+        self.0[..word].fill(0);
+        self.0[word] &= u64::MAX << (slot % 64);
+        self
+    }
+
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
