@@ -1,6 +1,7 @@
 //! Each lane's ordered map of names: a B+ tree whose nodes are objects in a Space of its own, so it
 //! has snapshots, recovery and eviction like everything else.
 
+use super::lens::ASIDE;
 use super::name_node::Node;
 use super::txn::Txn;
 use super::view::View;
@@ -15,6 +16,8 @@ pub const MAX_NAME_KEY_BYTES: usize = 4096 + 64;
 pub const MAX_NAME_VALUE_BYTES: usize = 4096 + 256;
 
 const MAX_NAME_BYTES: usize = 255;
+/// How many leaves a listing that has gone past its first reads together.
+const LEAVES_AHEAD: usize = 32;
 
 /// Keeps apart the kinds of name in one tree. The store has those below 16, PSpaces those from 16
 /// and files those from 32.
@@ -109,14 +112,19 @@ impl View {
         from: &[u8],
         mut visit: impl FnMut(&[u8], &[u8]) -> Result<bool>,
     ) -> Result<()> {
-        let mut next = Some(namespace.key(from));
+        let (mut next, mut is_first) = (Some(namespace.key(from)), true);
         while let Some(from) = next.take() {
-            let mut leaf = Vec::new();
+            let (mut leaf, mut ahead) = (Vec::new(), Vec::new());
             self.descend(lane, &from, |_, bytes, node| {
                 if node.height == 0 {
-                    leaf = bytes.to_vec();
-                } else if let Some((after, _)) = node.pairs.get(node.position_for(&from) + 1) {
+                    return leaf = bytes.to_vec();
+                }
+                let following = node.position_for(&from) + 1..node.pairs.len();
+                if let Some((after, _)) = node.pairs.get(following.start) {
                     next = Some(after.to_vec());
+                }
+                if node.height == 1 && !is_first {
+                    ahead.extend(following.take(LEAVES_AHEAD).map(|position| node.child(position)));
                 }
             })?;
             if leaf.is_empty() {
@@ -129,9 +137,21 @@ impl View {
                     return Ok(());
                 }
             }
-            next = next.filter(|next| *next > from);
+            (next, is_first) = (next.filter(|next| *next > from), false);
+            self.expect_nodes(lane, &ahead);
         }
         Ok(())
+    }
+
+    /// Reads nodes together, unless the first is cached. A failure is left for their reader to meet.
+    fn expect_nodes(&mut self, lane: Lane, seids: &[Seid]) {
+        let space = self.partition.lane(lane).names();
+        if let Some(&first) = seids.first()
+            && !self.spares_cache()
+            && !self.is_cached(ASIDE, Key::new(space, first))
+        {
+            drop(self.prefetch(space, seids));
+        }
     }
 }
 
