@@ -42,6 +42,6 @@ pub use catalog::{FileInfo, check_key_bytes};
 pub use layout::Run;
 pub use options::{FileOptions, FilesOptions, Placement};
 pub use read::{File, PendingRead, ReadPlan, ReadRequest};
-pub use recognise::Listed;
+pub use recognise::{Listed, SmallFile};
 pub use service::Files;
 pub use write::FileWriter;

@@ -4,7 +4,7 @@ use super::catalog::{Entry, KEYS, extra_keys};
 use super::read::File;
 use super::service::Files;
 use crate::Result;
-use crate::store::{Name, View};
+use crate::store::{Name, Seid, Space, View};
 
 /// A file that a scan has come across.
 pub struct Listed {
@@ -12,6 +12,25 @@ pub struct Listed {
     pub file: File,
     /// Whether other keys may name the same generation.
     pub may_be_linked: bool,
+}
+
+/// A file in the log that a scan has come across, and can read together with others.
+#[derive(Clone, Copy)]
+pub struct SmallFile {
+    /// Its length.
+    pub size: u64,
+    /// What holds its bytes.
+    pub object: (Space, Seid),
+}
+
+impl SmallFile {
+    /// `None` for any other kind of name, or one that is malformed.
+    pub fn named(name: Name<'_>) -> Option<Self> {
+        match (name.namespace == KEYS).then(|| Entry::decode(name.value))? {
+            Ok(Entry::Small { size, space, seid }) => Some(Self { size, object: (space, seid) }),
+            _ => None,
+        }
+    }
 }
 
 impl Files {

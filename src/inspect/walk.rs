@@ -6,12 +6,16 @@ use super::content::Content;
 use super::observer::{Place, Tally};
 use crate::drives::Tier;
 use crate::error::error;
-use crate::files::{Files, Listed};
+use crate::files::{Files, Listed, SmallFile};
 use crate::store::{
     Lane, Name, Namespace, PartitionSnapshot, Scanned, Seid, Snapshot, Space, SpaceListing, Store,
     View,
 };
 use crate::{Error, ErrorKind, Result};
+
+/// So many files of up to `TINY_BYTES` are read together, as each alone would wait for the drive.
+const TINY_FILES: usize = 128;
+const TINY_BYTES: u64 = 8 << 10;
 
 /// Whether names of this kind are copied as they are: those of PSpaces, and the site identity. The
 /// store's and the files' own are made anew.
@@ -91,12 +95,49 @@ impl Walk<'_, '_> {
         }
         let mut first_keys = HashMap::new();
         Lane::BOTH.into_iter().try_for_each(|lane| {
-            let mut has_stopped = false;
+            let (mut tiny, mut has_stopped) = (Vec::new(), false);
             let scanned = partition.view.scan_names(lane, |view, name| {
-                self.name(view, place, name, &mut first_keys).inspect_err(|_| has_stopped = true)
+                let file = name.as_ref().ok().and_then(|&it| Some((it.key, SmallFile::named(it)?)));
+                match file.filter(|(_, file)| file.size <= TINY_BYTES) {
+                    Some((key, file)) => {
+                        tiny.push((key.to_vec(), file));
+                        if tiny.len() < TINY_FILES {
+                            return Ok(());
+                        }
+                        self.tiny_files(view, place, std::mem::take(&mut tiny))
+                    }
+                    None => self.name(view, place, name, &mut first_keys),
+                }
+                .inspect_err(|_| has_stopped = true)
             });
-            if has_stopped { scanned } else { scanned.or_else(|error| self.damage(place, &error)) }
+            scanned.or_else(|it| if has_stopped { Err(it) } else { self.damage(place, &it) })?;
+            self.tiny_files(&partition.view, place, tiny)
         })
+    }
+
+    fn tiny_files(
+        &mut self,
+        view: &View,
+        place: Place<'_>,
+        files: Vec<(Vec<u8>, SmallFile)>,
+    ) -> Result<()> {
+        let contents = view.read_together(files.iter().map(|(_, file)| file.object));
+        for ((key, file), found) in files.iter().zip(contents) {
+            let place = Place { key: Some(key), ..place };
+            match found {
+                Scanned::Whole(bytes) if bytes.len() as u64 == file.size => {
+                    let read = |offset: u64, into: &mut [u8]| {
+                        into.copy_from_slice(&bytes[offset as usize..][..into.len()]);
+                        Ok(())
+                    };
+                    self.give(place, file.size, read, |to, it| to.file(key, it))?;
+                    self.tally.totals.files += 1;
+                }
+                Scanned::Unreadable(error) => self.damage(place, &error)?,
+                _ => self.damage(place, &error!(Corrupt, "the file has lost its content"))?,
+            }
+        }
+        Ok(())
     }
 
     fn space(&mut self, view: &mut View, place: Place<'_>, listing: &SpaceListing) -> Result<()> {

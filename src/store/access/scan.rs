@@ -100,6 +100,11 @@ impl View {
         Ok(())
     }
 
+    /// Reads objects of the partition together. Not for a transaction's view.
+    pub fn read_together(&self, objects: impl Iterator<Item = (Space, Seid)>) -> Vec<Scanned> {
+        self.read_each(&Vec::from_iter(objects.map(|(space, seid)| Key::new(space, seid))))
+    }
+
     /// Reads together, and after a failure one by one.
     fn read_each(&self, keys: &[Key]) -> Vec<Scanned> {
         let mut found = Vec::from_iter(keys.iter().map(|_| Scanned::Large(0)));
