@@ -65,7 +65,7 @@ impl Engine {
     /// Tidies in proportion to the `leaves` just changed, and wakes whoever has work.
     pub fn after_change(&self, state: &mut State, leaves: usize) {
         for _ in 0..leaves {
-            let leaf = state.unpruned.first().copied();
+            let leaf = state.unpruned.keys().next().copied();
             if leaf.is_none_or(|leaf| state.prune(leaf).is_err()) {
                 break;
             }

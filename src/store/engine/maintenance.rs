@@ -217,7 +217,7 @@ impl Maintenance {
     /// Prunes a few leaves. False if none was waiting.
     fn prune(&mut self, engine: &Engine) -> Result<bool> {
         let leaves: Vec<PageId> =
-            engine.lock().unpruned.iter().take(LEAVES_AT_ONCE).copied().collect();
+            engine.lock().unpruned.keys().take(LEAVES_AT_ONCE).copied().collect();
         if leaves.is_empty() {
             return Ok(false);
         }

@@ -1,6 +1,5 @@
 //! Making a store, or opening one at its last checkpoint and replaying the log from there.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
@@ -58,7 +57,7 @@ impl Engine {
             log: Tail::new(root.log, Vec::new(), seed, 0, limits),
             lanes: Default::default(),
             usage: Default::default(),
-            unpruned: BTreeSet::new(),
+            unpruned: Default::default(),
             sequence: root.sequence,
             counted_live_bytes: sut.stats(Tier::Hot).live_bytes,
             counted_cold_bytes: sut.stats(Tier::Cold).live_bytes,

@@ -105,7 +105,7 @@ impl Engine {
                 }
             }
         }
-        self.lock().unpruned.extend(with_history);
+        self.lock().unpruned.extend(with_history.into_iter().map(|id| (id, 0..=u64::MAX)));
         Ok(())
     }
 

@@ -8,10 +8,15 @@ use crate::store::records::{LaneRecord, Stage};
 impl State {
     /// Drops the history of a leaf that no snapshot sees, and charges the rest to one that does.
     pub fn prune(&mut self, id: PageId) -> Resident<()> {
+        let Some(doubted) = self.unpruned.get(&id) else { return Ok(()) };
         let history = self.index.page(id)?.map_or(&[][..], |leaf| &leaf.history);
         let mut kept: Vec<Past> = Vec::new();
         let mut dropped = Vec::new();
         for past in history {
+            if !doubted.contains(&past.until) {
+                kept.push(*past);
+                continue;
+            }
             let before = kept.last().filter(|before| before.slot == past.slot);
             let born = before.map_or(0, |before| before.until);
             let lane = self.lanes.get_mut(&LaneId(past.lane));

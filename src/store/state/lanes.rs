@@ -65,6 +65,12 @@ impl LaneState {
         }
     }
 
+    /// The oldest snapshot that is newer than `sequence`.
+    pub fn snapshot_after(&self, sequence: u64) -> Option<u64> {
+        let after = self.snapshots.partition_point(|snapshot| snapshot.sequence <= sequence);
+        self.snapshots.get(after).map(|snapshot| snapshot.sequence)
+    }
+
     /// The newest snapshot that sees a version.
     pub fn newest_within(&mut self, born: u64, until: u64) -> Option<&mut Snapshot> {
         let after = self.snapshots.partition_point(|snapshot| snapshot.sequence < until);

@@ -9,7 +9,8 @@ mod lanes;
 mod tiers;
 mod usage;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -88,8 +89,8 @@ pub struct State {
     pub log: Tail,
     pub lanes: FxHashMap<LaneId, LaneState>,
     pub usage: Usage,
-    /// Leaves whose history may no longer be needed.
-    pub unpruned: BTreeSet<PageId>,
+    /// Leaves whose history may no longer be needed, with the `until`s of the pasts that are in doubt.
+    pub unpruned: BTreeMap<PageId, RangeInclusive<u64>>,
     /// Of the last commit.
     pub sequence: u64,
     /// The live bytes that `usage` is a change from.
@@ -130,8 +131,16 @@ impl State {
     /// Lets go of a snapshot. True if that left history to prune.
     pub fn release(&mut self, lane: LaneId, sequence: u64) -> bool {
         let Some(snapshot) = self.lane(lane).release(sequence) else { return false };
-        self.unpruned.extend(&snapshot.leaves);
-        !snapshot.leaves.is_empty()
+        if snapshot.leaves.is_empty() {
+            return false;
+        }
+        // Later pasts are seen by the next snapshot, or were never seen by this one.
+        let next = self.lane(lane).snapshot_after(sequence).unwrap_or(u64::MAX);
+        for id in snapshot.leaves {
+            let doubted = self.unpruned.entry(id).or_insert(sequence..=next);
+            *doubted = sequence.min(*doubted.start())..=next.max(*doubted.end());
+        }
+        true
     }
 
     /// Logs a group and applies it. Its leaves are resident, and the log has room for it.
