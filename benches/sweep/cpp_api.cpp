@@ -27,9 +27,12 @@ static void both(size_t count) {
         REPEAT("get: C", OK(bpl_view_get(view.handle(), f.space, any(), &object)); CHECK(object.len == 90));
         REPEAT("get: C++", CHECK(view.borrow(f.space, any())->size() == 90));
         bpl_seid seids[256];
-        REPEAT_UNITS("list, get: C", count, for (size_t listed = 256, from = 0; listed == 256; from = seids[255] + 1) {
+        char into[91];
+        size_t got;
+        REPEAT_UNITS("list, prefetch, read: C", count, for (size_t listed = 256, from = 0; listed == 256; from = seids[255] + 1) {
             OK(bpl_view_list(view.handle(), f.space, from, seids, 256, &listed));
-            for (size_t at = 0; at < listed; at++) OK(bpl_view_get(view.handle(), f.space, seids[at], &object));
+            OK(bpl_view_prefetch(view.handle(), f.space, seids, listed));
+            for (size_t at = 0; at < listed; at++) OK(bpl_view_read(view.handle(), f.space, seids[at], 0, into, 91, &got));
         });
         REPEAT_UNITS("range-for: C++", count, for (auto [seid, found] : view.objects(f.space)) CHECK(seid && found.size() == 90));
     }

@@ -18,13 +18,14 @@ template <size_t bytes, size_t prefix_bytes> static void many(size_t count) {
     REPEAT("list one", size_t seen = 0; key = key_of(i % count);
            OK(bpl_view_list_files(view, key.data(), key.size(), "", 0, count_item, &seen)); CHECK(seen == 1));
     REPEAT("stat", key = key_of(i % count); OK(bpl_view_stat_file(view, key.data(), key.size(), &info)));
-    size_t some = count / 10;
+    size_t some = std::min<size_t>(count / 10, 20000);
     EACH("open, read", some, key = key_of(i); OK(bpl_file_open(view, key.data(), key.size(), &files[i]));
          OK(bpl_file_read(files[i], 0, payload(bytes), bytes, &got)); CHECK(got == bpl_file_size(files[i])));
     EACH("close", some, bpl_file_close(files[i]));
     bpl_view_close(view);
     bpl_file_writer *writer;
     REPEAT("create, discard", OK(bpl_file_create(f.partition, "x", 1, nullptr, &writer)); OK(bpl_file_append(writer, payload(bytes), bytes)); bpl_file_discard(writer));
+    f.settle();
     REPEAT("publish durably", OK(bpl_file_create(f.partition, "x", 1, nullptr, &writer)); OK(bpl_file_append(writer, payload(bytes), bytes)); OK(bpl_file_publish(writer)));
     EACH("rename, commit", some, key = key_of(i), other = key_of(count + i);
          OK(bpl_txn_rename_file(txn = f.begin(), key.data(), key.size(), other.data(), other.size())); commit(txn));

@@ -21,12 +21,12 @@ static void spaces(size_t count) {
     bpl_view_close(view);
     ONCE("check", count, OK(bpl_store_check(f.store, nullptr, nullptr)));
     ONCE("close and open, in all", 1, f.reopen());
-    EACH("drop, commit", count / 4, OK(bpl_txn_drop_space(txn = f.begin(), spaces[i])); commit(txn));
+    EACH("cold drop, commit", 1000, OK(bpl_txn_drop_space(txn = f.begin(), spaces[i])); commit(txn));
     txn = f.begin();
-    EACH("drop, one transaction", count / 4, OK(bpl_txn_drop_space(txn, spaces[count / 4 + i])));
+    EACH("cold drop, one transaction", 1000, OK(bpl_txn_drop_space(txn, spaces[1000 + i])));
     commit(txn);
     bpl_partition_close(f.partition), f.partition = nullptr;
-    ONCE("drop_partition, a Space", count / 2, OK(bpl_store_drop_partition(f.store, "main")));
+    ONCE("drop_partition, a Space", count - 2000, OK(bpl_store_drop_partition(f.store, "main")));
 }
 
 static void partitions(size_t count) {

@@ -91,7 +91,9 @@ template <size_t stride, size_t memory_bytes> static void large_transactions(siz
     ONCE("delete_range, commit", count / 2, OK(bpl_txn_delete_range(txn, f.space, 0, seid(count / 10 + count / 2), &deleted));
          CHECK(deleted == count / 2); commit(txn));
     bpl_view *view = f.view();
-    REPEAT("list past the deleted", OK(bpl_view_list(view, f.space, 0, &first, 1, &listed)); CHECK(listed == 1));
+    ONCE("list past the deleted, each", count * 3 / 5, OK(bpl_view_list(view, f.space, 0, &first, 1, &listed)));
+    f.settle();
+    REPEAT("list past them again", OK(bpl_view_list(view, f.space, 0, &first, 1, &listed)); CHECK(listed == 1));
     bpl_view_close(view);
     ONCE("compact", count, OK(bpl_store_compact(f.store)));
     ONCE("drop_space, commit", count * 2 / 5, OK(bpl_txn_drop_space(txn = f.begin(), f.space)); commit(txn); f.settle());

@@ -47,7 +47,8 @@ static void handles(size_t count) {
     EACH("open a pool, use it", count, OK(bpl_pool_open(nullptr, &pools[i])); bpl_free(bpl_alloc(pools[i], 5000)));
     REPEAT("use each pool in turn", bpl_free(bpl_alloc(pools[i % count], 5000)));
     EACH("open a cache, use it", count, OK(bpl_cache_open(pools[0], &caches[i])); bpl_cache_free(caches[i], bpl_cache_alloc(caches[i], 5000)));
-    REPEAT("use each cache in turn", bpl_cache *cache = caches[i % count]; bpl_cache_free(cache, bpl_cache_alloc(cache, 5000 + i % 7 * 9000)));
+    EACH("grow each cache in turn", 7 * count, bpl_cache *cache = caches[i % count];
+         bpl_cache_free(cache, bpl_cache_alloc(cache, 5000 + i / count * 9000)));
     REPEAT_UNITS("stats, a cache", count, OK(bpl_pool_get_stats(pools[0], &stats)));
     EACH("close a cache", count, bpl_cache_close(caches[scattered(i, count)]));
     EACH("close a pool", count, bpl_pool_close(pools[scattered(i, count)]));

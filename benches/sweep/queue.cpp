@@ -28,18 +28,18 @@ static void depths(size_t depth) {
         }
     };
     auto next = [&](size_t i) { collect_down_to(i + 1 < OBJECTS ? depth - 1 : 0); };
-    auto read_object = [&](size_t i) { OK(bpl_queue_read_object(queue, view, f.space, 1 + scattered(i, OBJECTS), 0, into + i * BYTES, BYTES, i)); };
-    auto read_file = [&](size_t i) { OK(bpl_queue_read_file(queue, file, scattered(i, OBJECTS) * BYTES, into + i * BYTES, BYTES, i)); };
-    EACH("cold object", OBJECTS, read_object(i); next(i));
+    EACH("cold object", OBJECTS, OK(bpl_queue_read_object(queue, view, f.space, 1 + scattered(i, OBJECTS), 0, into + i * BYTES, BYTES, i)); next(i));
     EACH("object again", OBJECTS, OK(bpl_queue_read_object(queue, view, f.space, 1 + i, 0, into + i * BYTES, BYTES, i)); next(i));
+    EACH("prefetch one", OBJECTS, bpl_seid seid = 1 + i; OK(bpl_queue_prefetch(queue, view, f.space, &seid, 1, i)); next(i));
     EACH("read a file", OBJECTS, OK(bpl_queue_read_file(queue, file, scattered(i, OBJECTS) * BYTES, into + i * BYTES, BYTES, i)); next(i));
     EACH("open a file", OBJECTS, OK(bpl_queue_open_file(queue, view, "large", 5, i)); next(i));
     uint64_t sequence;
     EACH("commit, wait_durable", OBJECTS, OK(bpl_txn_put(txn = f.begin(), f.space, 1, "x", 1)); OK(bpl_txn_commit(txn, BPL_LAZY, &sequence));
          OK(bpl_queue_wait_durable(queue, sequence, i)); next(i));
-    for (size_t i = 0; i < depth; i++) read_file(i);
+    for (size_t i = 0; i < depth; i++) OK(bpl_queue_read_file(queue, file, i * BYTES, into + i * BYTES, BYTES, i));
     EACH("cancel", depth, OK(bpl_queue_cancel(queue, depth - 1 - i)));
-    REPEAT("flush, poll", OK(bpl_queue_flush(queue)); OK(bpl_queue_collect(queue, &done, 1, 0, 0, &count)); CHECK(count <= bpl_queue_pending(queue) + 1));
+    collect_down_to(0);
+    REPEAT("flush, poll", OK(bpl_queue_flush(queue)); OK(bpl_queue_collect(queue, &done, 1, 0, 0, &count)); CHECK(count == 0));
     bpl_queue_close(queue);
     bpl_file_close(file);
     bpl_view_close(view);
