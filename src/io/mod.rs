@@ -32,6 +32,7 @@ pub use batch::Batch;
 pub use directory::{Directory, DirectoryLock, LockMode, OpenMode};
 pub use file::File;
 pub use fork::Process;
+pub(crate) use queue::Backlog;
 pub use queue::{Completion, MAX_QUEUE_DEPTH, Queue, Task, Ticket};
 pub use simulated::{Fault, Operation, OperationKind, SimulatedDisk, Traffic};
 

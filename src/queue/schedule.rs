@@ -1,6 +1,6 @@
 //! The queue: what starts when, and what is collected.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 use std::os::fd::BorrowedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use super::{Destination, Outcome};
 use crate::drives::Tier;
 use crate::error::{ensure, error};
 use crate::files::{File, Files};
-use crate::io::{self, Task, Ticket};
+use crate::io::{self, Backlog, Task, Ticket};
 use crate::store::{Charge, Seid, Services, Space, Store, View};
 use crate::{Error, Result};
 
@@ -46,8 +46,10 @@ pub struct Queue {
     slots: Vec<Slot>,
     vacant: Vec<usize>,
     /// Slots that wait for memory, and for their turn on a thread.
-    short_of_memory: VecDeque<usize>,
-    short_of_threads: VecDeque<usize>,
+    short_of_memory: Backlog<()>,
+    short_of_threads: Backlog<()>,
+    /// The tag and slot of each request. A queue that never cancels does not pay for it.
+    by_tag: Option<BTreeSet<(u64, usize)>>,
     waits: Waits,
     buffer_bytes: usize,
     max_buffer_bytes: usize,
@@ -103,8 +105,9 @@ impl Queue {
             ended: Vec::new(),
             slots: std::iter::repeat_with(Slot::default).take(depth).collect(),
             vacant: (0..depth).rev().collect(),
-            short_of_memory: VecDeque::new(),
-            short_of_threads: VecDeque::new(),
+            short_of_memory: Backlog::default(),
+            short_of_threads: Backlog::default(),
+            by_tag: None,
             waits: Waits::default(),
             buffer_bytes: 0,
             max_buffer_bytes: (services.options().memory_bytes / MEMORY_SHARE) as usize,
@@ -160,19 +163,22 @@ impl Queue {
         seids: &[Seid],
         tag: u64,
     ) -> Result<()> {
+        let charge = self.charge_copy(size_of_val(seids))?;
         let (own_view, slot) = (view.duplicate()?, self.take_slot(tag)?);
         let is_missing = |&seid: &Seid| view.read_if_cached(space, seid, 0, &mut []).is_none();
         let seids: Vec<Seid> = seids.iter().copied().filter(is_missing).collect();
         if seids.is_empty() {
             return self.complete(slot, Ok(Outcome::default()));
         }
-        self.admit(slot, Work::Prefetch { view: own_view, space, seids })
+        self.admit(slot, Work::Prefetch { view: own_view, space, seids: (seids, charge) })
     }
 
     /// Submits a [`Files::open_file`]. The view may not be a transaction's.
     pub fn open_file(&mut self, view: &View, key: &[u8], tag: u64) -> Result<()> {
+        let charge = self.charge_copy(key.len())?;
         let (view, slot) = (view.duplicate()?, self.take_slot(tag)?);
-        self.admit(slot, Work::OpenFile { files: self.files.clone(), view, key: key.into() })
+        let key = (key.into(), charge);
+        self.admit(slot, Work::OpenFile { files: self.files.clone(), view, key })
     }
 
     /// Submits a [`Services::make_durable`].
@@ -230,14 +236,18 @@ impl Queue {
     /// Stops the requests with this tag that have not started, which then complete as `Cancelled`.
     /// The others complete as they would have. `NotFound` if the queue holds none.
     pub fn cancel(&mut self, tag: u64) -> Result<()> {
-        let mut is_known = false;
-        for slot in 0..self.slots.len() {
+        let by_tag = self.by_tag.get_or_insert_with(|| {
+            let held =
+                self.slots.iter().zip(0..).filter(|(it, _)| !matches!(it.state, State::Vacant));
+            held.map(|(it, slot)| (it.tag, slot)).collect()
+        });
+        let slots = Vec::from_iter(by_tag.range((tag, 0)..=(tag, usize::MAX)).map(|it| it.1));
+        ensure!(!slots.is_empty(), NotFound, "the queue holds no request with the tag {tag}");
+        for slot in slots {
             match self.slots[slot].state {
-                State::Vacant => continue,
-                _ if self.slots[slot].tag != tag => continue,
                 State::Waiting(_) => {
-                    self.short_of_memory.retain(|&other| other != slot);
-                    self.short_of_threads.retain(|&other| other != slot);
+                    self.short_of_memory.withdraw(slot);
+                    self.short_of_threads.withdraw(slot);
                     self.complete(slot, Err(cancelled()))?;
                 }
                 State::AwaitingCommit(sequence) => {
@@ -247,11 +257,9 @@ impl Queue {
                 State::Transferring(ticket, _) | State::Calling { ticket, .. } => {
                     self.tasks.cancel(ticket);
                 }
-                State::Done(_) => {}
+                State::Done(_) | State::Vacant => {}
             }
-            is_known = true;
         }
-        ensure!(is_known, NotFound, "the queue holds no request with the tag {tag}");
         Ok(())
     }
 
@@ -267,10 +275,22 @@ impl Queue {
         Ok(())
     }
 
+    /// For what a request copies from its submitter. As with buffers, one request may always run.
+    fn charge_copy(&self, bytes: usize) -> Result<Charge> {
+        self.check_room()?;
+        let mut charge = self.services.charge();
+        match self.pending() {
+            0 => charge.insist(bytes),
+            _ => charge.resize(bytes)?,
+        }
+        Ok(charge)
+    }
+
     fn take_slot(&mut self, tag: u64) -> Result<usize> {
         self.check_room()?;
         let slot = self.vacant.pop().expect("there is room");
         self.slots[slot].tag = tag;
+        self.by_tag.iter_mut().for_each(|by_tag| _ = by_tag.insert((tag, slot)));
         Ok(slot)
     }
 
@@ -292,7 +312,7 @@ impl Queue {
             return self.start(slot, work);
         }
         self.slots[slot].state = State::Waiting(work);
-        self.short_of_memory.push_back(slot);
+        self.short_of_memory.push_back(slot, ());
         Ok(())
     }
 
@@ -306,7 +326,7 @@ impl Queue {
             }
             Ok(Start::WouldBlock(work)) if self.calls < self.max_calls => self.call(slot, work)?,
             Ok(Start::WouldBlock(work)) => {
-                self.short_of_threads.push_back(slot);
+                self.short_of_threads.push_back(slot, ());
                 State::Waiting(work)
             }
         };
@@ -333,7 +353,7 @@ impl Queue {
         while self.has_memory() {
             let has_thread = self.calls < self.max_calls;
             let next = has_thread.then(|| self.short_of_threads.pop_front()).flatten();
-            let Some(slot) = next.or_else(|| self.short_of_memory.pop_front()) else { break };
+            let Some((slot, ())) = next.or_else(|| self.short_of_memory.pop_front()) else { break };
             let State::Waiting(work) = std::mem::take(&mut self.slots[slot].state) else {
                 unreachable!("only a waiting request is in a backlog")
             };
@@ -383,7 +403,9 @@ impl Queue {
             _ => unreachable!("a request with no task cannot end one"),
         };
         self.vacant.push(slot);
-        Ok(Some(Completion { tag: self.slots[slot].tag, result }))
+        let tag = self.slots[slot].tag;
+        self.by_tag.iter_mut().for_each(|by_tag| _ = by_tag.remove(&(tag, slot)));
+        Ok(Some(Completion { tag, result }))
     }
 }
 

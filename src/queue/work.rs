@@ -6,7 +6,7 @@ use crate::error::error;
 use crate::files::{File, Files, PendingRead};
 use crate::io::Task;
 use crate::pool::Buffer;
-use crate::store::{Lookup, PendingPiece, RangeRead, Seid, Space, View};
+use crate::store::{Charge, Lookup, PendingPiece, RangeRead, Seid, Space, View};
 
 /// What a request that succeeded gives.
 #[derive(Default)]
@@ -38,12 +38,12 @@ pub(super) enum Work {
     Prefetch {
         view: View,
         space: Space,
-        seids: Vec<Seid>,
+        seids: (Vec<Seid>, Charge),
     },
     OpenFile {
         files: Files,
         view: View,
-        key: Box<[u8]>,
+        key: (Box<[u8]>, Charge),
     },
 }
 
@@ -106,10 +106,10 @@ impl Work {
                 it.outcome(read)
             }
             Self::Prefetch { mut view, space, seids } => {
-                view.prefetch(space, &seids).map(|()| Outcome::default())
+                view.prefetch(space, &seids.0).map(|()| Outcome::default())
             }
             Self::OpenFile { files, mut view, key } => {
-                let file = files.open_file(&mut view, &key)?;
+                let file = files.open_file(&mut view, &key.0)?;
                 Ok(Outcome { got: 0, size: file.info().size, file: Some(file) })
             }
         }

@@ -1,5 +1,6 @@
 //! Asynchronous I/O: submit tasks, and collect them when they have completed.
 
+mod backlog;
 mod event;
 mod ring;
 mod slots;
@@ -10,6 +11,7 @@ use std::os::fd::BorrowedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use self::backlog::Backlog;
 use self::event::Event;
 use self::ring::QueueRing;
 use self::slots::Slots;

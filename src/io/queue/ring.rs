@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code)]
 
-use std::collections::VecDeque;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::time::Duration;
@@ -10,6 +9,7 @@ use std::time::Duration;
 use io_uring::IoUring;
 use io_uring::types::{SubmitArgs, Timespec};
 
+use super::Backlog;
 use crate::Result;
 use crate::io::request::Request;
 use crate::io::ring::{
@@ -28,7 +28,7 @@ pub(super) struct QueueRing {
     flights: Vec<Option<Flight>>,
     vacant: Vec<usize>,
     /// Flights that wait to be given to the kernel.
-    backlog: VecDeque<usize>,
+    backlog: Backlog<usize>,
     /// Flights that are in the submission queue or the kernel.
     pushed: usize,
     capacity: usize,
@@ -59,7 +59,7 @@ impl QueueRing {
             self.flights.len() - 1
         });
         self.flights[index] = Some(Flight { slot, request, has_been_dropped: false });
-        self.backlog.push_back(index);
+        self.backlog.push_back(slot, index);
         if self.backlog.len() >= SUBMIT_GROUP {
             // A failure here comes again, and is reported, at the next flush or collection.
             let _ = self.enter(0, None);
@@ -68,13 +68,10 @@ impl QueueRing {
 
     /// Drops a task's requests that the kernel does not have, and returns how many.
     pub fn withdraw(&mut self, slot: usize) -> usize {
-        let before = self.vacant.len();
-        self.backlog.retain(|&index| {
-            let withdrawn = self.flights[index].take_if(|flight| flight.slot == slot).is_some();
-            self.vacant.extend(withdrawn.then_some(index));
-            !withdrawn
-        });
-        self.vacant.len() - before
+        let withdrawn = self.backlog.withdraw(slot);
+        withdrawn.iter().for_each(|&index| self.flights[index] = None);
+        self.vacant.extend(&withdrawn);
+        withdrawn.len()
     }
 
     /// Submits what there is room for, and waits for up to `wanted` completions. It may return early.
@@ -103,13 +100,13 @@ impl QueueRing {
     fn push_backlog(&mut self) -> usize {
         let mut submissions = self.ring.submission();
         while self.pushed < self.capacity {
-            let Some(index) = self.backlog.pop_front() else { break };
+            let Some((slot, index)) = self.backlog.pop_front() else { break };
             let Some(flight) = &mut self.flights[index] else { continue };
             let entry = flight.request.ring_entry().user_data(index as u64);
             // SAFETY: the flight keeps its file, and its task keeps its memory, until the
             // completion is reaped. `drop` waits for that.
             if unsafe { submissions.push(&entry) }.is_err() {
-                self.backlog.push_front(index);
+                self.backlog.push_front(slot, index);
                 break;
             }
             self.pushed += 1;
@@ -135,7 +132,7 @@ impl QueueRing {
                     self.flights[index] = None;
                     self.vacant.push(index);
                 }
-                None => self.backlog.push_front(index),
+                None => self.backlog.push_front(flight.slot, index),
             }
         }
     }

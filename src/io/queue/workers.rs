@@ -1,11 +1,11 @@
 //! A queue's threads, for steps that block. They start as they are needed.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::Backlog;
 use super::event::Event;
 use super::task::Step;
 use crate::Result;
@@ -27,7 +27,7 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    waiting: VecDeque<(usize, Step)>,
+    waiting: Backlog<Step>,
     finished: Vec<(usize, Result<usize>)>,
     closing: bool,
 }
@@ -46,7 +46,7 @@ impl Workers {
     pub fn add(&mut self, slot: usize, step: Step, may_start_thread: bool) {
         self.outstanding += 1;
         let mut state = self.shared.state.lock();
-        state.waiting.push_back((slot, step));
+        state.waiting.push_back(slot, step);
         let unfinished = self.outstanding - state.finished.len();
         drop(state);
         self.shared.wake.notify_one();
@@ -79,11 +79,9 @@ impl Workers {
 
     /// Drops a task's steps that have not started, and returns how many.
     pub fn withdraw(&mut self, slot: usize) -> usize {
-        let waiting = &mut self.shared.state.lock().waiting;
-        let before = waiting.len();
-        waiting.retain(|(owner, _)| *owner != slot);
-        self.outstanding -= before - waiting.len();
-        before - waiting.len()
+        let withdrawn = self.shared.state.lock().waiting.withdraw(slot);
+        self.outstanding -= withdrawn.len();
+        withdrawn.len()
     }
 }
 
