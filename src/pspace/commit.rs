@@ -26,7 +26,8 @@ impl Session {
         if let Some(dirty) = dirty {
             (volume, spaces) = (volume + dirty.changes.volume(), spaces + dirty.frontiers.len());
         }
-        disk_bytes(volume, spaces, &self.set)
+        let for_chunks = self.chunks.disk_bytes + dirty.map_or(0, |dirty| dirty.chunk_disk_bytes);
+        disk_bytes(volume, spaces, &self.set) + for_chunks
     }
 
     #[inline]
@@ -41,6 +42,7 @@ impl Session {
         let dirty = books.dirty.as_mut().expect("the PSpace is dirty");
         self.patches.apply_to(&mut dirty.changes);
         dirty.changes.merge(&mut self.changes);
+        dirty.chunk_disk_bytes += self.chunks.disk_bytes;
         for (index, member) in self.set.changed() {
             dirty.frontiers.insert(index, member.frontier);
             match books.members.get_mut(index as usize) {

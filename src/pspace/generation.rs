@@ -25,11 +25,18 @@ pub fn disk_bytes(volume: Volume, spaces: usize, set: &WorkingSet) -> u64 {
     (log_bytes + index_bytes + (spaces + 1) * SPACE_DISK_BYTES) as u64
 }
 
+/// The most disk that deleting so many chunks, in so many leaves, can take.
+pub fn chunk_disk_bytes(chunks: usize, leaves: usize) -> u64 {
+    (chunks * OBJECT_DISK_BYTES + leaves * LEAF_DISK_BYTES) as u64
+}
+
 pub struct Generation {
     pub changes: Changes,
     /// Of the Spaces that are new or have handed out Seids, by index.
     pub frontiers: BTreeMap<u32, Seid>,
     pub promise: Promise,
+    /// What the promise holds for the chunks of large objects that its changes replace.
+    pub chunk_disk_bytes: u64,
     /// The promise was last added to from the reserve for deletes, so puts may not use it.
     pub is_overdrawn: bool,
     /// The memory of all the store's generations, and this one's part of it.
@@ -40,7 +47,15 @@ pub struct Generation {
 impl Generation {
     pub fn new(changes: Changes, promise: Promise, total_bytes: Arc<AtomicUsize>) -> Self {
         let frontiers = BTreeMap::new();
-        Self { changes, frontiers, promise, is_overdrawn: false, total_bytes, counted_bytes: 0 }
+        Self {
+            changes,
+            frontiers,
+            promise,
+            chunk_disk_bytes: 0,
+            is_overdrawn: false,
+            total_bytes,
+            counted_bytes: 0,
+        }
     }
 
     /// Brings the store's total up to date, and returns this generation's part.

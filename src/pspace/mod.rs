@@ -19,6 +19,7 @@
 mod arena;
 mod catalog;
 mod changes;
+mod chunks;
 mod commit;
 mod generation;
 mod group;

@@ -4,6 +4,7 @@ use parking_lot::MutexGuard;
 use uuid::Uuid;
 
 use super::changes::{CHANGE_BYTES, Changes, KEPT_BYTES};
+use super::chunks::ChunkDeletes;
 use super::handle::Shared;
 use super::ledger::Ledger;
 use super::oid::Oid;
@@ -19,6 +20,7 @@ pub(super) struct Session {
     pub set: WorkingSet,
     pub changes: Changes,
     pub patches: Patches,
+    pub chunks: ChunkDeletes,
     pub has_puts: bool,
     pub doom: Option<Error>,
     store: View,
@@ -36,6 +38,7 @@ impl Session {
             set: WorkingSet::new(site, members),
             changes: Changes::new(partition.services(), limits.block_bytes),
             patches: Patches::default(),
+            chunks: ChunkDeletes::new(partition.services()),
             has_puts: false,
             doom: None,
             store: partition.deferred_as_it_is(),
@@ -189,7 +192,7 @@ impl<'a> PTxn<'a> {
     /// Checks a change, and gets the memory for it.
     #[inline]
     fn make_room(&mut self, oid: Oid, len: Option<usize>) -> Result<()> {
-        let (limit, Session { set, changes, has_puts, .. }) =
+        let (limit, Session { set, changes, has_puts, chunks, store, .. }) =
             (self.pspace.limits.held_bytes, &mut *self.session);
         Member::of(set.members(), oid)?;
         let (volume, bytes) = (changes.volume(), len.unwrap_or(0));
@@ -202,6 +205,10 @@ impl<'a> PTxn<'a> {
             "a PSpace transaction holds at most {limit} bytes, a quarter of memory_bytes"
         );
         *has_puts |= len.is_some();
+        if chunks.concerns(bytes) {
+            let is_first = changes.get(oid).is_none();
+            chunks.count((&self.pspace.ledger, set, store), is_first.then_some(oid), bytes)?;
+        }
         if changes.has_room_to_set(bytes) {
             return Ok(());
         }
@@ -317,10 +324,21 @@ impl<'a> PTxn<'a> {
 impl Drop for PTxn<'_> {
     #[inline]
     fn drop(&mut self) {
-        let Session { set, changes, patches, has_puts, doom, store, lent, has_read, is_torn } =
-            &mut *self.session;
+        let Session {
+            set,
+            changes,
+            patches,
+            chunks,
+            has_puts,
+            doom,
+            store,
+            lent,
+            has_read,
+            is_torn,
+        } = &mut *self.session;
         changes.clear();
         patches.clear();
+        chunks.end_transaction();
         (*has_puts, *doom, *is_torn) = (false, None, false);
         if set.is_changed() {
             set.undo();

@@ -83,3 +83,32 @@ fn another_partition_cannot_take_what_was_promised() {
     pspace.sync().unwrap();
     assert!(scattered().all(|oid| db.flushed("p", oid).unwrap() == [3; 8190]));
 }
+
+#[test]
+fn a_delete_of_large_objects_that_was_taken_can_be_flushed() {
+    // Their chunks are in the cold tier, so the hot one's reserve is small beside their count.
+    let options = StoreOptions {
+        capacity_bytes: Some(BYTES),
+        cold_dirs: vec!["/cold".into()],
+        cold_capacity_bytes: Some(32 << 20),
+        ..options()
+    };
+    let disk = SimulatedDisk::new(4);
+    let db = Db::open(&disk, &options);
+    let pspace = db.pspace("p");
+    let oids = fill(&pspace, 600_000);
+    fill(&pspace, 4000);
+    pspace.sync().unwrap();
+    let delete = |oids: &[Oid]| {
+        let mut txn = pspace.begin(None)?;
+        oids.iter().try_for_each(|&oid| txn.delete(oid))?;
+        txn.commit(Durability::Lazy)
+    };
+    if let Err(error) = delete(&oids) {
+        assert_eq!(error.kind(), ErrorKind::NoSpace);
+        oids.chunks(1).for_each(|one| delete(one).unwrap());
+    }
+    pspace.sync().unwrap();
+    assert!(oids.iter().all(|&oid| db.flushed("p", oid).is_none()));
+    db.assert_sound();
+}

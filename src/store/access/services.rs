@@ -95,6 +95,16 @@ impl Services {
         Scratch::new(self.engine(), bytes)
     }
 
+    /// The largest object that is stored whole.
+    pub fn piece_bytes(&self) -> usize {
+        self.engine().limits.piece_bytes
+    }
+
+    /// How many chunks hold a larger one of `len` bytes.
+    pub fn chunks_in(&self, len: usize) -> usize {
+        len.div_ceil(self.engine().limits.chunk_bytes)
+    }
+
     /// An empty promise of disk.
     pub fn promise(&self) -> Promise {
         Promise::new(self.engine().clone())
