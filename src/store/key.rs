@@ -168,6 +168,11 @@ impl Key {
         Self::new(Space(Lane::Deferred.bit() | INTERNAL | STRUCTURE | NUMBER_LIMIT), number)
     }
 
+    /// One piece of its saved pins.
+    pub const fn saved_pins(number: u32) -> Self {
+        Self::saved_heat(1 << 31 | number)
+    }
+
     /// Whether its piece may go to the cold tier. Names and saved heat may not.
     pub const fn is_movable(self) -> bool {
         self.0 & CHUNK != 0 || self.space().0 & STRUCTURE == 0

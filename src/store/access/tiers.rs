@@ -43,7 +43,11 @@ impl Txn {
     /// Returns how many.
     pub(super) fn write_through(&mut self, key: Key, head: Entry, bytes: &[u8]) -> Result<usize> {
         let engine = self.engine();
-        if !engine.should_write_through(key, head) {
+        if let Some(unpin) = engine.pin_ahead(key, head) {
+            self.on_end(|commit| commit.is_none().then(unpin).unwrap_or_default());
+            return Ok(0);
+        }
+        if !engine.should_write_through(bytes.len()) {
             return Ok(0);
         }
         let chunk_bytes = engine.limits.chunk_bytes;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Engine;
+use super::maintenance::Maintenance;
 use crate::drives::Tier;
 use crate::error::error;
 use crate::store::entry::Entry;
@@ -53,6 +54,8 @@ struct Check<'a> {
     live_bytes: BTreeMap<SegmentId, u64>,
     /// Some page was unreadable, so the utilisations cannot be recomputed.
     is_partial: bool,
+    /// By leaf, the slots whose shadows are damaged.
+    damaged_shadows: BTreeMap<PageId, Vec<u8>>,
 }
 
 impl Engine {
@@ -63,31 +66,49 @@ impl Engine {
         if !self.is_read_only() {
             maintenance.checkpoint_everything(self)?;
         }
-        let root = Missing { id: PageId::ROOT, entry: self.lock().index.root() };
-        let (report, live_bytes) = Default::default();
-        let mut check = Check { engine: self, report, live_bytes, is_partial: false };
-        let mut stack: Vec<Missing> = root.entry.is_piece().then_some(root).into_iter().collect();
-        while !stack.is_empty() {
-            let wanted = stack.split_off(stack.len().saturating_sub(PAGES_AT_ONCE));
-            for (Missing { id, .. }, page) in wanted.iter().zip(self.read_pages(&wanted)?) {
-                match page {
-                    Ok(page) => check.page(*id, &page, &mut stack)?,
-                    Err(piece) => {
-                        check.is_partial = true;
-                        check.report.note(None, self.damaged_page(*id, piece));
-                    }
-                }
-            }
-            progress(check.report.bytes);
-        }
-        if !check.is_partial {
-            check.utilisations()?;
-        }
-        Ok(check.report)
+        let (report, live_bytes, damaged_shadows) = Default::default();
+        let mut check =
+            Check { engine: self, report, live_bytes, is_partial: false, damaged_shadows };
+        let checked = check.everything(progress);
+        let dropped = check.drop_damaged_shadows(&mut maintenance);
+        checked.and(dropped).map(|()| check.report)
     }
 }
 
 impl Check<'_> {
+    fn everything(&mut self, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        let engine = self.engine;
+        let root = Missing { id: PageId::ROOT, entry: engine.lock().index.root() };
+        let mut stack: Vec<Missing> = root.entry.is_piece().then_some(root).into_iter().collect();
+        while !stack.is_empty() {
+            let wanted = stack.split_off(stack.len().saturating_sub(PAGES_AT_ONCE));
+            for (Missing { id, .. }, page) in wanted.iter().zip(engine.read_pages(&wanted)?) {
+                match page {
+                    Ok(page) => self.page(*id, &page, &mut stack)?,
+                    Err(piece) => {
+                        self.is_partial = true;
+                        self.report.note(None, engine.damaged_page(*id, piece));
+                    }
+                }
+            }
+            progress(self.report.bytes);
+        }
+        if self.is_partial { Ok(()) } else { self.utilisations() }
+    }
+
+    /// Or demotion would give up the hot copies for them. It comes last, since it may take
+    /// checkpoints. Only the holder of `maintenance` makes or moves a shadow, so they are the same.
+    fn drop_damaged_shadows(&self, maintenance: &mut Maintenance) -> Result<()> {
+        for (&id, slots) in &self.damaged_shadows {
+            let mut state = self.engine.lock_with([id].into_iter())?;
+            slots.iter().for_each(|&slot| state.drop_shadow(id.key(slot)));
+            drop(state);
+            // They must go even if no checkpoint can be taken.
+            maintenance.keep_up(self.engine).unwrap_or_else(|error| self.engine.report(&error));
+        }
+        Ok(())
+    }
+
     fn count(&mut self, piece: Entry) {
         *self.live_bytes.entry(piece.address().segment()).or_default() += piece.stored_bytes();
     }
@@ -113,9 +134,8 @@ impl Check<'_> {
                 self.report.bytes += entry.len() as u64;
                 if read.verified(position).is_none() {
                     let is_shadow = page.shadow(key.0 as u8) == Some(entry);
-                    // Or demotion would give up the hot copy for it.
-                    if is_shadow && self.report.damage.len() < MAX_LISTED {
-                        self.engine.lock_with([id].into_iter())?.drop_shadow(key, entry);
+                    if is_shadow && !self.engine.is_read_only() {
+                        self.damaged_shadows.entry(id).or_default().push(key.0 as u8);
                     }
                     let is_object = key.chunk_number().is_none() && !is_shadow;
                     let object = is_object.then(|| (key.space(), key.seid()));

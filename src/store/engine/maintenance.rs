@@ -85,7 +85,7 @@ impl Engine {
         let mut maintenance = self.maintenance.lock();
         while maintenance.step_unless_full(self)? && self.cleaning_is_behind() {}
         maintenance.finish_checkpoint(self)?;
-        maintenance.save_heat(self)?;
+        maintenance.save_heat_and_pins(self)?;
         maintenance.checkpoint_everything(self)?;
         self.trim(0)
     }

@@ -34,6 +34,7 @@ const RUN_VISITS: u32 = 64;
 const BUCKET_CHUNKS: u32 = 16;
 /// With the slack of a hash table that has just grown.
 const BUCKET_BYTES: usize = 56;
+const PIN_BYTES: usize = 32;
 const WAITING_OVERHEAD_BYTES: usize = 64;
 
 /// Its lock is the last in the order.
@@ -94,7 +95,8 @@ pub struct Heat {
     /// A resident bucket found the table full.
     pub needs_census: bool,
     visits_at_save: u64,
-    pins_are_unsaved: bool,
+    /// The most that it can be after a change that the host asked for.
+    unsaved_pin_changes: usize,
     /// Only under stress.
     pub dice: Option<fastrand::Rng>,
     bucket_seids: u32,
@@ -116,7 +118,7 @@ impl Heat {
             waiting_bytes: 0,
             needs_census: false,
             visits_at_save: 0,
-            pins_are_unsaved: false,
+            unsaved_pin_changes: 0,
             dice: options.stress.then(|| fastrand::Rng::with_seed(0)),
             bucket_seids: options.bucket_seids as u32,
             limits,
@@ -124,7 +126,7 @@ impl Heat {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.buckets.len() * BUCKET_BYTES + self.waiting_bytes
+        self.buckets.len() * BUCKET_BYTES + self.pins.0.len() * PIN_BYTES + self.waiting_bytes
     }
 
     pub fn residents(&self) -> usize {
@@ -142,7 +144,8 @@ impl Heat {
         if self.buckets.len() >= self.most_buckets {
             return self.buckets.get_mut(&bucket.first);
         }
-        let new = || Warmth { is_pinned: self.pins.contains(bucket.first), ..Warmth::default() };
+        let is_pinned = || self.pins.touches(bucket.first, bucket.last());
+        let new = || Warmth { is_pinned: is_pinned(), ..Warmth::default() };
         Some(self.buckets.entry(bucket.first).or_insert_with(new))
     }
 

@@ -1,98 +1,95 @@
-//! Heat and pins as they are kept from one open to the next.
+//! Heat and pins as they are kept from one open to the next, in bytes that may be cut at any
+//! multiple of 16.
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::Heat;
 use crate::store::key::Key;
 
-const RESIDENT: u8 = 1;
-const PINNED: u8 = 2;
-/// Not a bucket, but a pinned range from `key`, of `value` + 1 keys.
-const RANGE: u8 = 4;
+/// Pins that follow large objects are saved when this many ranges have had one change between them.
+const RANGES_PER_CHANGE: usize = 16;
 
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct Record {
     key: u64,
-    /// The bits of a bucket's heat, where a visit now is worth 1 for each byte.
-    value: u32,
+    /// Where a visit now is worth 1 for each byte.
+    heat: f32,
     reads: u8,
-    flags: u8,
+    is_resident: u8,
     padding: [u8; 2],
 }
 
 impl Heat {
-    pub fn has_unsaved(&self) -> bool {
-        self.pins_are_unsaved || self.visits > self.visits_at_save
+    pub fn has_unsaved_heat(&self) -> bool {
+        self.visits > self.visits_at_save
     }
 
-    /// Whether a crash would lose a pin, or half of what is known.
-    pub fn save_is_due(&self) -> bool {
-        let visits = self.half_life_visits().max(16 * self.buckets.len() as u64);
-        self.pins_are_unsaved || self.visits - self.visits_at_save >= visits
+    /// Whether a crash would lose half of what is known.
+    pub fn heat_is_due(&self) -> bool {
+        self.visits - self.visits_at_save
+            >= self.half_life_visits().max(16 * self.buckets.len() as u64)
     }
 
-    /// Everything, in bytes that may be cut at any multiple of 16.
-    pub fn save(&mut self) -> Vec<u8> {
-        (self.visits_at_save, self.pins_are_unsaved) = (self.visits, false);
-        let record = |key: &Key, value, reads, flags| Record {
-            key: key.0,
-            value,
-            reads,
-            flags,
-            padding: [0; 2],
-        };
-        // A range may run on into the next Space, and a record's length cannot.
-        let ranges = self.pins.0.iter().flat_map(|(start, end)| {
-            (start.0 >> 32..=(end.0 - 1) >> 32).map(move |space| {
-                let first = start.0.max(space << 32);
-                let last = (end.0 - 1).min(first | u64::from(u32::MAX));
-                record(&Key(first), (last - first) as u32, 0, RANGE)
-            })
-        });
-        let buckets = self.buckets.iter().map(|(key, warmth)| {
-            let flags =
-                (u8::from(warmth.is_resident) * RESIDENT) | (u8::from(warmth.is_pinned) * PINNED);
-            record(key, (warmth.heat / self.unit as f32).to_bits(), warmth.reads, flags)
-        });
-        let mut bytes =
-            Vec::with_capacity((self.pins.0.len() + self.buckets.len()) * size_of::<Record>());
-        ranges.chain(buckets).for_each(|record| bytes.extend_from_slice(record.as_bytes()));
+    /// It counts as saved from here on, since it is not worth a second try.
+    pub fn heat_to_save(&mut self) -> Vec<u8> {
+        self.visits_at_save = self.visits;
+        let mut bytes = Vec::with_capacity(self.buckets.len() * size_of::<Record>());
+        for (key, warmth) in &self.buckets {
+            let record = Record {
+                key: key.0,
+                heat: warmth.heat / self.unit as f32,
+                reads: warmth.reads,
+                is_resident: warmth.is_resident.into(),
+                padding: [0; 2],
+            };
+            bytes.extend_from_slice(record.as_bytes());
+        }
         bytes
     }
 
-    /// Takes back the next part of what was saved, perhaps with another size of bucket.
-    pub fn restore(&mut self, bytes: &[u8]) {
+    /// Takes back the next part of the heat, perhaps with another size of bucket. Pins come first.
+    pub fn restore_heat(&mut self, bytes: &[u8]) {
         for bytes in bytes.as_chunks::<{ size_of::<Record>() }>().0 {
-            let Record { key, value, reads, flags, .. } = zerocopy::transmute!(*bytes);
+            let Record { key, heat, reads, is_resident, .. } = zerocopy::transmute!(*bytes);
             let bucket = self.bucket_of(Key(key));
-            if flags & RANGE != 0 {
-                self.pins.set(bucket.first..Key(key.saturating_add(u64::from(value) + 1)), true);
-            } else if let Some(warmth) = self.warmth(bucket) {
-                warmth.heat = warmth.heat.max(f32::from_bits(value));
-                warmth.reads = warmth.reads.max(reads.min(2));
-                warmth.is_pinned |= flags & PINNED != 0;
-                if flags & RESIDENT != 0 {
-                    self.arrived(bucket.first, false);
-                }
+            let Some(warmth) = self.warmth(bucket) else { continue };
+            warmth.heat = warmth.heat.max(heat);
+            warmth.reads = warmth.reads.max(reads.min(2));
+            if is_resident != 0 {
+                self.arrived(bucket.first, false);
             }
         }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::store::StoreOptions;
-    use crate::store::limits::Limits;
+    pub fn has_unsaved_pins(&self) -> bool {
+        self.unsaved_pin_changes > 0
+    }
 
-    #[test]
-    fn pins_that_join_across_spaces_come_back() {
-        let options = StoreOptions::default();
-        let new = || Heat::new(options.tiers, Limits::new(&options, 1 << 20));
-        let (mut heat, mut restored) = (new(), new());
-        heat.pins.set(Key(1 << 32 | 64)..Key(3 << 32 | 128), true);
-        restored.restore(&heat.save());
-        assert_eq!(restored.pins.0, heat.pins.0);
+    pub fn pins_are_due(&self) -> bool {
+        self.unsaved_pin_changes > self.pins.0.len() / RANGES_PER_CHANGE
+    }
+
+    /// They count as saved, unless [`pins_were_not_saved`](Self::pins_were_not_saved) follows.
+    pub fn pins_to_save(&mut self) -> Vec<u8> {
+        self.unsaved_pin_changes = 0;
+        let keys = self.pins.0.iter().flat_map(|(start, end)| [start.0, end.0]);
+        keys.flat_map(u64::to_le_bytes).collect()
+    }
+
+    pub fn pins_were_not_saved(&mut self) {
+        self.unsaved_pin_changes = usize::MAX;
+    }
+
+    /// Takes back the next part of the pins.
+    pub fn restore_pins(&mut self, bytes: &[u8]) {
+        let ranges = bytes
+            .as_chunks::<16>()
+            .0
+            .iter()
+            .map(|bytes| -> [u64; 2] { zerocopy::transmute!(*bytes) });
+        for [start, end] in ranges.filter(|[start, end]| start < end) {
+            self.pins.set(Key(start)..Key(end), true);
+        }
     }
 }

@@ -42,6 +42,7 @@ impl State {
         let Some(heat) = &self.heat else { return };
         let mut heat = heat.lock();
         heat.take_waiting(key);
+        heat.follow_pin(key, entry);
         if entry.is_piece_in(Tier::Hot) {
             heat.wrote(key, entry.len());
         }
@@ -78,10 +79,10 @@ impl State {
         self.heat.iter().for_each(|heat| heat.lock().arrived(key, true));
     }
 
-    /// Gives up the shadow of the current entry, if that is `shadow`.
-    pub fn drop_shadow(&mut self, key: Key, shadow: Entry) {
+    /// Gives up the shadow of the current entry, if it has one.
+    pub fn drop_shadow(&mut self, key: Key) {
         let slot = key.0 as u8;
-        if self.leaf(key).is_some_and(|leaf| leaf.shadow(slot) == Some(shadow)) {
+        if let Some(shadow) = self.leaf(key).and_then(|leaf| leaf.shadow(slot)) {
             self.index.edit(PageId::leaf_of(key), |leaf| {
                 leaf.take_shadow(slot);
                 // So that the next image has the slot.

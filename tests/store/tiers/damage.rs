@@ -66,3 +66,23 @@ fn a_shadow_that_a_check_finds_damaged_is_written_again() {
     assert_eq!(read(&db, 1..10, true), 9);
     assert_sound(&db.store);
 }
+
+#[test]
+fn a_check_drops_more_damaged_shadows_than_it_lists() {
+    let (disk, end) = (SimulatedDisk::new(24), 1200);
+    let db = Simple::open(&disk, &tiered());
+    write(&db, 1..end);
+    db.partition.place(db.space, 1..end, Placement::Cold).unwrap();
+    db.partition.place(db.space, 1..end, Placement::Pinned).unwrap();
+    db.store.checkpoint().unwrap();
+    for name in disk.file_names("/cold0").iter().filter(|name| name.starts_with("segments")) {
+        let path = format!("/cold0/{name}");
+        let len = disk.file_bytes(&path).unwrap().len() as u64;
+        (0..len).step_by(900).for_each(|offset| _ = disk.flip_bit(&path, offset, 3));
+    }
+    let report = db.store.check(|_| ()).unwrap();
+    assert_eq!((report.damaged, report.damage.len()), (1199, 1000));
+    db.partition.place(db.space, 1..end, Placement::Cold).unwrap();
+    read(&db, 1..end, true);
+    assert_sound(&db.store);
+}

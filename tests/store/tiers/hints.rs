@@ -59,3 +59,122 @@ fn a_pin_gives_way_to_a_commit_that_has_no_other_room() {
     write(&db, 1..END);
     assert!(read(&db, 1..END, true) > 0);
 }
+
+/// The cold reads that it takes to check a large object.
+fn cold_chunks(db: &Simple, seid: Seid, value: Value) -> u64 {
+    read(db, END - 400..END, true);
+    let (before, mut view) = (moved(db).cold_reads, db.view());
+    view.set_scanning(true);
+    assert!(view.get(db.space, seid).unwrap() == Some(&value.bytes()));
+    moved(db).cold_reads - before
+}
+
+#[test]
+fn a_pin_leaves_the_chunks_of_an_object_that_is_replaced_deleted_or_never_committed() {
+    // Each of the two has a part of the same bucket of chunks.
+    let [pinned, neighbour] = [1, 2].map(|stamp| Value { len: 30_000, stamp });
+    for ending in ["replaced", "deleted", "aborted", "kept"] {
+        let db = Simple::open(&SimulatedDisk::new(19), &tiered());
+        db.partition.place(db.space, 1..BUCKET, Placement::Pinned).unwrap();
+        let mut txn = db.begin();
+        txn.put(db.space, 1, &pinned.bytes()).unwrap();
+        if ending == "aborted" {
+            drop(txn);
+        } else {
+            txn.commit(Durability::Lazy).unwrap();
+        }
+        db.put(BUCKET, neighbour, Durability::Lazy).unwrap();
+        let mut txn = db.begin();
+        match ending {
+            "replaced" => txn.put(db.space, 1, b"small").unwrap(),
+            "aborted" => {}
+            _ => txn.delete(db.space, 1).unwrap(),
+        }
+        if ending == "kept" {
+            (100..200).for_each(|seid| txn.put(db.space, seid, &value(seid).bytes()).unwrap());
+            drop(txn);
+        } else {
+            txn.commit(Durability::Lazy).unwrap();
+        }
+        write(&db, 100..END);
+        let expected = if ending == "kept" { 0 } else { 4 };
+        assert_eq!(cold_chunks(&db, BUCKET, neighbour), expected, "{ending}");
+    }
+}
+
+#[test]
+fn placing_a_large_object_leaves_the_pin_of_one_whose_chunks_are_beside_its_own() {
+    let [pinned, neighbour] = [1, 2].map(|stamp| Value { len: 30_000, stamp });
+    for placement in [Placement::ByHeat, Placement::Cold] {
+        let db = Simple::open(&SimulatedDisk::new(20), &tiered());
+        db.partition.place(db.space, 1..BUCKET, Placement::Pinned).unwrap();
+        db.put(1, pinned, Durability::Lazy).unwrap();
+        db.put(BUCKET, neighbour, Durability::Lazy).unwrap();
+        db.partition.place(db.space, BUCKET..BUCKET + 1, placement).unwrap();
+        write(&db, 100..END);
+        assert_eq!(cold_chunks(&db, 1, pinned), 0, "{placement:?}");
+    }
+}
+
+#[test]
+fn a_pin_that_found_no_space_to_be_saved_in_is_saved_later() {
+    for is_closed_at_once in [false, true] {
+        let disk = SimulatedDisk::new(21);
+        let db = loaded(&disk);
+        db.store.checkpoint().unwrap();
+        db.partition.place(db.space, END..END + 10 * BUCKET, Placement::Pinned).unwrap();
+        disk.inject(Fault::NoSpace, 0);
+        if !is_closed_at_once {
+            settle(&db);
+        }
+        db.close();
+        assert_eq!(disk.clear_faults(), 0);
+        let db = Simple::open(&disk, &tiered());
+        write(&db, END..2 * END);
+        assert_eq!(cold_count(&db, END..END + 10 * BUCKET), 0);
+    }
+}
+
+#[test]
+fn a_pin_is_saved_when_both_tiers_are_full() {
+    let disk = SimulatedDisk::new(22);
+    let full = StoreOptions { cold_capacity_bytes: Some(40 * SEGMENT_BYTES), ..tiered() };
+    let db = Simple::open(&disk, &full);
+    let fill = |db: &Simple, first| {
+        (first..END).find(|&seid| db.put(seid, value(seid), Durability::Lazy).is_err()).unwrap()
+    };
+    let end = fill(&db, 1);
+    db.close();
+    let db = Simple::open(&disk, &full);
+    let end = fill(&db, end);
+    db.partition.place(db.space, END..END + 10 * BUCKET, Placement::Pinned).unwrap();
+    db.close();
+    let db = Simple::open(&disk, &tiered());
+    write(&db, end..3 * END);
+    assert_eq!(cold_count(&db, END..END + 10 * BUCKET), 0);
+}
+
+#[test]
+fn a_large_range_is_placed_cold_in_short_steps() {
+    let disk = SimulatedDisk::new(23);
+    let mut options = StoreOptions { capacity_bytes: Some(64 << 20), cramped: false, ..tiered() };
+    options.segment_bytes = 256 << 10;
+    let db = Arc::new(Simple::open(&disk, &options));
+    let large = Value { len: 60_000, stamp: 0 };
+    (1..300).for_each(|seid| _ = db.put(seid, large, Durability::Lazy).unwrap());
+    db.store.checkpoint().unwrap();
+    // The count moves once in a step.
+    let counts = Arc::new(Mutex::new(vec![0]));
+    let (seen, observed) = (counts.clone(), db.clone());
+    disk.observe(move |operation, _| {
+        if operation.kind == OperationKind::Read {
+            seen.lock().unwrap().push(moved(&observed).demotion_written_bytes);
+        }
+    });
+    db.partition.place(db.space, 1..300, Placement::Cold).unwrap();
+    disk.stop_observing();
+    let mut counts = counts.lock().unwrap();
+    counts.push(moved(&db).demotion_written_bytes);
+    assert_eq!(counts.last(), Some(&(299 * 60_012)));
+    assert!(counts.windows(2).all(|pair| pair[1] - pair[0] < 9 << 20));
+}

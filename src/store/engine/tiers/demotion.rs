@@ -15,7 +15,7 @@ use crate::{ErrorKind, Result};
 
 /// The most that one step takes.
 pub const STEP_BUCKETS: usize = 256;
-const STEP_BYTES: u64 = 8 << 20;
+pub const STEP_BYTES: u64 = 8 << 20;
 
 /// A bucket's pieces in the hot tier, the versions that views pin included, and whether each has a
 /// shadow.

@@ -1,9 +1,10 @@
 //! Placing a range of keys as the host asks.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::demotion::STEP_BUCKETS;
-use crate::drives::Tier;
+use parking_lot::MutexGuard;
+
+use super::demotion::{STEP_BUCKETS, STEP_BYTES};
 use crate::error::ensure;
 use crate::store::engine::Engine;
 use crate::store::engine::maintenance::Maintenance;
@@ -32,17 +33,7 @@ impl Engine {
         let (first, last) = (table.bucket_of(first), table.bucket_of(last));
         table.pin_range(first, last, placement == Placement::Pinned);
         drop(table);
-        let mut next = Some(first.first);
-        let mut placed = Ok(());
-        while let (Some(from), Ok(())) = (next, &placed) {
-            let mut buckets = BTreeSet::new();
-            next = self.buckets_from(heat, from, last.last(), &mut buckets)?;
-            let mut buckets = Vec::from_iter(buckets);
-            // A pin goes in small steps, so that demotion can make room between them.
-            let step = if placement == Placement::Pinned { 1 } else { STEP_BUCKETS };
-            placed =
-                buckets.chunks_mut(step).try_for_each(|it| self.place_buckets(heat, it, placement));
-        }
+        let placed = self.place_range(heat, first.first, last.last(), placement);
         if placed.is_err() && placement == Placement::Pinned {
             self.place(first.first, last.first, Placement::ByHeat)?;
         }
@@ -50,29 +41,62 @@ impl Engine {
         placed
     }
 
-    /// Gathers about a step's worth of the buckets that have objects or their chunks, and says where
-    /// to go on.
+    fn place_range(
+        &self,
+        heat: &SharedHeat,
+        first: Key,
+        last: Key,
+        placement: Placement,
+    ) -> Result<()> {
+        let mut next = Some(first);
+        while let Some(from) = next {
+            let mut sizes = BTreeMap::new();
+            next = self.buckets_from(heat, from, last, &mut sizes)?;
+            // A pin goes a bucket at a time, so that demotion can make room between them.
+            let most_buckets = if placement == Placement::Pinned { 1 } else { STEP_BUCKETS };
+            let mut rest = sizes.into_iter().peekable();
+            while rest.peek().is_some() {
+                let (mut step, mut step_bytes) = (Vec::new(), 0);
+                while let Some((bucket, bytes)) =
+                    rest.next_if(|_| step.len() < most_buckets && step_bytes < STEP_BYTES)
+                {
+                    step.push(bucket);
+                    step_bytes += bytes;
+                }
+                self.place_buckets(heat, step, placement)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gathers some of the buckets that have objects or their chunks, each with about its bytes, and
+    /// says where to go on. The chunks take the pins of their objects.
     fn buckets_from(
         &self,
         heat: &SharedHeat,
         from: Key,
         last: Key,
-        buckets: &mut BTreeSet<Bucket>,
+        sizes: &mut BTreeMap<Bucket, u64>,
     ) -> Result<Option<Key>> {
-        let mut next = Some(from);
-        while let Some(from) = next.filter(|_| buckets.len() < STEP_BUCKETS) {
+        let (mut next, chunk_bytes) = (Some(from), self.limits.chunk_bytes);
+        while let Some(from) = next.filter(|_| sizes.len() < STEP_BUCKETS) {
             next = self.ask(|state| {
                 let Some(id) = state.index.next_leaf(from, last, |_| true)? else {
                     return Ok(None);
                 };
-                let entries =
-                    state.index.page(id)?.into_iter().flat_map(|it| it.entries_and_history());
-                let heat = heat.lock();
+                let Some(leaf) = state.index.page(id)? else { return Ok(id.key_after()) };
+                let mut heat = heat.lock();
+                let entries = leaf.entries_and_history();
                 for (slot, entry) in
                     entries.filter(|&(slot, _)| (from..=last).contains(&id.key(slot)))
                 {
-                    let keys = entry.chunks(self.limits.chunk_bytes).chain([id.key(slot)]);
-                    buckets.extend(keys.map(|key| heat.bucket_of(key)));
+                    if entry == leaf.current(slot) {
+                        heat.follow_pin(id.key(slot), entry);
+                    }
+                    let chunks = entry.chunks(chunk_bytes).map(|key| (key, chunk_bytes as u64));
+                    for (key, bytes) in chunks.chain([(id.key(slot), entry.stored_bytes())]) {
+                        *sizes.entry(heat.bucket_of(key)).or_default() += bytes;
+                    }
                 }
                 Ok(id.key_after())
             })?;
@@ -83,34 +107,40 @@ impl Engine {
     fn place_buckets(
         &self,
         heat: &SharedHeat,
-        buckets: &mut [Bucket],
+        mut buckets: Vec<Bucket>,
         placement: Placement,
     ) -> Result<()> {
         let mut table = heat.lock();
-        table.make_room();
-        for &bucket in &*buckets {
-            table.pin_bucket(bucket, placement == Placement::Pinned);
-            if placement == Placement::Cold {
-                table.chill(bucket);
+        match placement {
+            Placement::ByHeat => return Ok(()),
+            Placement::Pinned => table.make_room(),
+            Placement::Cold => {
+                // One of chunks may be shared with an object that is still pinned.
+                buckets.retain(|bucket| !table.is_pinned(bucket.first));
+                buckets.iter().for_each(|&bucket| table.chill(bucket));
             }
         }
         drop(table);
+        let is_pin = placement == Placement::Pinned;
         let mut maintenance = self.maintenance.lock();
         let mut reclaiming = Reclaiming::default();
         loop {
             // As in any step of upkeep, a checkpoint or a round that has begun comes first.
-            while maintenance.finish_checkpoint(self)? || maintenance.continue_round(self)? {}
-            let (result, tier) = match placement {
-                Placement::ByHeat => return Ok(()),
-                Placement::Pinned => (maintenance.pin(self, buckets), Tier::Hot),
-                Placement::Cold => (maintenance.demote(self, heat, buckets, true), Tier::Cold),
+            while maintenance.finish_checkpoint(self)? || maintenance.continue_round(self)? {
+                MutexGuard::bump(&mut maintenance);
+            }
+            let result = match is_pin {
+                true => maintenance.pin(self, &buckets),
+                false => maintenance.demote(self, heat, &mut buckets, true),
             };
             let may_retry = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSpace)
-                && match tier {
-                    Tier::Hot => maintenance.step_for_room(self, &mut reclaiming)?,
-                    Tier::Cold => maintenance.clean_cold_tier(self)?,
+                && match is_pin {
+                    true => maintenance.step_for_room(self, &mut reclaiming)?,
+                    false => maintenance.clean_cold_tier(self)?,
                 };
             if !may_retry {
+                // A committer that is waiting for a step of its own comes before the next of these.
+                MutexGuard::unlock_fair(maintenance);
                 return result;
             }
         }

@@ -176,12 +176,16 @@ impl Maintenance {
         if engine.debt_of(Tier::Cold).segments > 0 && self.clean_cold_tier(engine)? {
             return Ok(true);
         }
+        let pins_are_due = heat.lock().pins_are_due();
+        if pins_are_due && self.save_pins(engine, heat)? {
+            return Ok(true);
+        }
         if engine.lock().written_through.len() > WRITTEN_THROUGH_SEGMENTS {
             self.checkpoint(engine)?;
         } else if heat.lock().has_batch() {
             self.promote_waiting(engine, heat)?;
-        } else if heat.lock().save_is_due() {
-            self.save_heat(engine)?;
+        } else if heat.lock().heat_is_due() {
+            self.save_heat(engine, heat)?;
         } else {
             return self.take_census(engine, heat);
         }

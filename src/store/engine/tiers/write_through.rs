@@ -27,20 +27,20 @@ impl Drop for WrittenThrough {
 }
 
 impl Engine {
-    /// Whether the large object `head`, about to be put at `key`, should be written through. The
-    /// chunks of one in a pinned range are pinned instead.
-    pub fn should_write_through(&self, key: Key, head: Entry) -> bool {
-        let Some(heat) = &self.heat else { return false };
-        let mut heat = heat.lock();
-        if heat.is_pinned(key) {
-            for chunk in head.chunks(self.limits.chunk_bytes) {
-                let bucket = heat.bucket_of(chunk);
-                heat.pin_bucket(bucket, true);
-            }
-            return false;
-        }
-        head.len() as u64 > self.options.tiers.write_through_bytes
-            || heat.dice.as_mut().is_some_and(fastrand::Rng::bool)
+    /// Pins the chunks of the large object `head`, if `key` is pinned, so that none is demoted before
+    /// the head reaches the index. Returns what takes that back, for an abort.
+    pub fn pin_ahead(&self, key: Key, head: Entry) -> Option<impl FnOnce() + Send + use<>> {
+        let heat = self.heat.clone().filter(|heat| heat.lock().is_pinned(key))?;
+        heat.lock().pin_chunks(head, true);
+        Some(move || heat.lock().pin_chunks(head, false))
+    }
+
+    /// Whether a large object of `len` bytes that is not pinned should be written through.
+    pub fn should_write_through(&self, len: usize) -> bool {
+        self.heat.as_ref().is_some_and(|heat| {
+            len as u64 > self.options.tiers.write_through_bytes
+                || heat.lock().dice.as_mut().is_some_and(fastrand::Rng::bool)
+        })
     }
 
     /// Writes as many of the first chunks as the cold tier has room for.
