@@ -52,6 +52,11 @@ impl CapacityLedger {
         self.capacity_bytes[tier as usize]
     }
 
+    /// Whether either tier has a ceiling.
+    pub fn has_capacity(&self) -> bool {
+        self.capacity_bytes.iter().any(Option::is_some)
+    }
+
     fn update(&self, tier: Tier, change: impl FnMut(u64) -> Option<u64>) -> Result<u64, u64> {
         self.used_bytes[tier as usize].fetch_update(Ordering::Relaxed, Ordering::Relaxed, change)
     }

@@ -97,6 +97,14 @@ impl Holds {
     }
 }
 
+/// Generations that have been unlinked together, and share one sync of each directory.
+#[derive(Default)]
+struct Removal {
+    generations: BTreeSet<u64>,
+    drives: BTreeSet<DriveId>,
+    bytes: [u64; 2],
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
     /// A short piece of work, which waits for no sync.
@@ -160,17 +168,34 @@ impl Shared {
     /// Unlinks generations that nothing needs, and gives their room back. It commits nothing, so a
     /// commit that has found the store full may call it. Returns how soon to come back.
     pub fn unlink_retired(&self, effort: Effort) -> Result<Option<Duration>> {
-        let _unlinking = self.unlinking.lock();
+        let _unlinking = match effort {
+            Effort::All => self.unlinking.lock(),
+            // Lazy commits wait on this thread.
+            Effort::Some => match self.unlinking.try_lock() {
+                Some(unlinking) => unlinking,
+                None => return Ok(Some(SYNC_PATIENCE)),
+            },
+        };
         if effort == Effort::All {
             let last = self.holds.lock().retired.iter().map(|retired| retired.until).max();
             last.map_or(Ok(()), |last| self.services.make_durable(last))?;
         }
-        let (free, come_back) = self.take_unneeded(effort);
-        // One that cannot be unlinked is tried again later, and does not hold up the others.
+        let (mut free, come_back) = self.take_unneeded(effort);
+        let (mut removal, mut result) = (Removal::default(), Ok(()));
         let retry = |generation| self.holds.lock().retired.push_back(Retired::unseen(generation));
-        let results = free.iter().map(|&it| self.unlink(it).inspect_err(|_| retry(it)));
-        results.fold(Ok(()), Result::and)?;
-        Ok(come_back)
+        while let Some(generation) = free.pop() {
+            // One that cannot be unlinked is tried again later, and does not hold up the others.
+            result = result
+                .and(self.unlink(generation, &mut removal).inspect_err(|_| retry(generation)));
+            // The sync cannot be made from here: its flush may need this lock to make room.
+            if effort == Effort::Some && self.services.sync_is_due() {
+                break;
+            }
+        }
+        free.iter().for_each(|&generation| self.holds.lock().abandon(generation));
+        let counted = self.count_off(&removal);
+        result.and(counted.inspect_err(|_| removal.generations.into_iter().for_each(retry)))?;
+        Ok(if free.is_empty() { come_back } else { Some(Duration::ZERO) })
     }
 
     fn take_unneeded(&self, effort: Effort) -> (Vec<u64>, Option<Duration>) {
@@ -206,21 +231,32 @@ impl Shared {
         (free, Some(come_back))
     }
 
-    fn unlink(&self, generation: u64) -> Result<()> {
-        if self.holds.lock().unlinked.contains(&generation) {
+    fn unlink(&self, generation: u64, removal: &mut Removal) -> Result<()> {
+        if removal.generations.contains(&generation)
+            || self.holds.lock().unlinked.contains(&generation)
+        {
             return Ok(());
         }
         let Some(layout) = self.registry.layout(generation)? else { return Ok(()) };
         let name = layout.name();
         self.heads.lock().remove(generation);
         layout.runs(0..layout.size()).try_for_each(|run| self.unlink_if_there(run.drive, &name))?;
+        removal.generations.insert(generation);
+        removal.drives.extend(layout.runs(0..layout.size()).map(|run| run.drive));
+        Tier::ALL
+            .into_iter()
+            .for_each(|tier| removal.bytes[tier as usize] += layout.footprint(tier));
+        Ok(())
+    }
+
+    /// Gives back the room of what has been unlinked.
+    fn count_off(&self, removal: &Removal) -> Result<()> {
         // A name that a crash brought back would pass the capacity, if its room had been reused.
-        if Tier::ALL.iter().any(|&tier| self.drives().ledger().capacity(tier).is_some()) {
-            self.name_syncs
-                .sync(self.drives(), layout.runs(0..layout.size()).map(|run| run.drive))?;
+        if self.drives().ledger().has_capacity() && !removal.drives.is_empty() {
+            self.name_syncs.sync(self.drives(), removal.drives.iter().copied())?;
         }
-        Tier::ALL.into_iter().for_each(|tier| self.release(tier, layout.footprint(tier)));
-        self.holds.lock().unlinked.insert(generation);
+        Tier::ALL.into_iter().for_each(|tier| self.release(tier, removal.bytes[tier as usize]));
+        self.holds.lock().unlinked.extend(&removal.generations);
         Ok(())
     }
 

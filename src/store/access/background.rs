@@ -68,6 +68,11 @@ impl Services {
         self.engine().options.flush_interval.min(Duration::from_secs(1 << 30)) * 3 / 4
     }
 
+    /// Whether the flush interval calls for a sync: for a chore that can stop short.
+    pub fn sync_is_due(&self) -> bool {
+        Instant::now() >= *self.schedule().next_sync.lock()
+    }
+
     /// Syncs if the flush interval calls for it: for a chore that cannot keep its work short.
     pub fn sync_if_due(&self) -> Result<()> {
         let (mut next_sync, now) = (self.schedule().next_sync.lock(), Instant::now());
