@@ -145,6 +145,7 @@
     <elf-symbol name='call_bpl_view_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='call_bpl_view_stat_file' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='call_bpl_view_unpin_all' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='constant_BPL_ADD_COLD_TIER' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='constant_BPL_BUFFER_UNINIT' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='constant_BPL_BUSY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='constant_BPL_CANCELLED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -227,6 +228,10 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2048' id='d1617432'>
       <subrange length='256' type-id='f0981eeb' id='36e5b9fa'/>
     </array-type-def>
+    <enum-decl name='of_BPL_ADD_COLD_TIER' id='f287b65c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='is_BPL_ADD_COLD_TIER' value='16'/>
+    </enum-decl>
     <enum-decl name='of_BPL_BUFFER_UNINIT' id='03ebf32d'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='is_BPL_BUFFER_UNINIT' value='8'/>
@@ -1440,6 +1445,7 @@
     <var-decl name='constant_BPL_READ_ONLY' type-id='916f6464' mangled-name='constant_BPL_READ_ONLY' visibility='default' elf-symbol-id='constant_BPL_READ_ONLY'/>
     <var-decl name='constant_BPL_LAZY' type-id='259b619b' mangled-name='constant_BPL_LAZY' visibility='default' elf-symbol-id='constant_BPL_LAZY'/>
     <var-decl name='constant_BPL_BUFFER_UNINIT' type-id='03ebf32d' mangled-name='constant_BPL_BUFFER_UNINIT' visibility='default' elf-symbol-id='constant_BPL_BUFFER_UNINIT'/>
+    <var-decl name='constant_BPL_ADD_COLD_TIER' type-id='f287b65c' mangled-name='constant_BPL_ADD_COLD_TIER' visibility='default' elf-symbol-id='constant_BPL_ADD_COLD_TIER'/>
     <var-decl name='constant_BPL_WAIT' type-id='390c7e24' mangled-name='constant_BPL_WAIT' visibility='default' elf-symbol-id='constant_BPL_WAIT'/>
     <var-decl name='constant_BPL_QUEUE_MAX_DEPTH' type-id='e5ba9ec7' mangled-name='constant_BPL_QUEUE_MAX_DEPTH' visibility='default' elf-symbol-id='constant_BPL_QUEUE_MAX_DEPTH'/>
     <var-decl name='constant_BPL_LOG_INFO' type-id='4e5bd85e' mangled-name='constant_BPL_LOG_INFO' visibility='default' elf-symbol-id='constant_BPL_LOG_INFO'/>

@@ -7,7 +7,7 @@ int main(void) {
     bpl_sut *sut, *second;
     bpl_sut_options options = BPL_SUT_OPTIONS_INIT;
     CHECK_STATUS(bpl_sut_open(dirs, 1, 0, NULL, &sut), BPL_NOT_FOUND);
-    CHECK_ERROR(bpl_sut_open(dirs, 1, BPL_CREATE | BPL_READ_ONLY, NULL, &sut), BPL_INVALID, "exclude");
+    CHECK_ERROR(bpl_sut_open(dirs, 1, BPL_CREATE | BPL_READ_ONLY, NULL, &sut), BPL_INVALID, "cannot go with");
     options.segment_bytes = (1ULL << 32) + (1 << 20);
     CHECK_ERROR(bpl_sut_open(dirs, 1, BPL_CREATE, &options, &sut), BPL_INVALID, "power of two");
     CHECK(access("a", F_OK) != 0);

@@ -111,6 +111,11 @@ extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl
 #define BPL_BUFFER_UNINIT 8
 
 /**
+ * Store or table open: if it has no cold tier, `cold_dirs` become one, for good.
+ */
+#define BPL_ADD_COLD_TIER 16
+
+/**
  * As `timeout_ms`: no limit. A begin that runs out of time is `BPL_BUSY`.
  */
 #define BPL_WAIT UINT32_MAX
@@ -606,8 +611,8 @@ typedef struct bpl_store_options {
      */
     uint64_t stripe_bytes;
     /**
-     * One directory for each drive of the cold tier. To write, it needs `capacity_bytes`. A writable
-     * open adds it to a store that has none, and every later open must give it.
+     * One directory for each drive of the cold tier. To write, it needs `capacity_bytes`. Every open of a store
+     * that has one must give it. A store that has none gains one only with `BPL_ADD_COLD_TIER`.
      */
     const char *const *cold_dirs;
     /**
@@ -641,7 +646,7 @@ typedef struct bpl_store_options {
     uint32_t stress_tiers;
     /**
      * The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
-     * Default 1 MiB.
+     * Default 1 MiB, or down to 256 KiB for a hot tier of under 512 MiB.
      */
     uint64_t segment_bytes;
     /**
@@ -1716,7 +1721,8 @@ bpl_status bpl_queue_read_object(struct bpl_queue *queue,
 
 /**
  * Submits a `bpl_view_prefetch`, so that a scan can work on one window while the next is read. The
- * Seids are copied. A transaction's view is `BPL_INVALID`.
+ * Seids are copied, which is `BPL_NO_MEMORY` if the ceiling has no room for them. A transaction's
+ * view is `BPL_INVALID`.
  */
 BPL_CHECKED
 bpl_status bpl_queue_prefetch(struct bpl_queue *queue,
@@ -1727,8 +1733,8 @@ bpl_status bpl_queue_prefetch(struct bpl_queue *queue,
                               uint64_t tag);
 
 /**
- * Submits a `bpl_file_open`, whose completion carries the file. The key is copied. A transaction's
- * view is `BPL_INVALID`.
+ * Submits a `bpl_file_open`, whose completion carries the file. The key is copied, which is
+ * `BPL_NO_MEMORY` if the ceiling has no room for it. A transaction's view is `BPL_INVALID`.
  */
 BPL_CHECKED
 bpl_status bpl_queue_open_file(struct bpl_queue *queue,
@@ -1819,6 +1825,8 @@ uint32_t bpl_version_number(void);
  *
  * `BPL_CREATE` makes a store where none of the directories has one, and makes a missing directory,
  * though not its parents. `BPL_READ_ONLY` writes nothing, and shares the store with other readers.
+ * `BPL_ADD_COLD_TIER` gives a store that has no cold tier the one in `cold_dirs`, which every later
+ * open then needs. Without it, such an open is `BPL_WRONG_DRIVE`.
  *
  * `BPL_NOT_FOUND` where there is no store, `BPL_BUSY` while it is open elsewhere, `BPL_WRONG_DRIVE`
  * for a drive that is missing, foreign, duplicated or stale, and `BPL_CORRUPT` for damage to its
@@ -2169,7 +2177,7 @@ void bpl_view_close(struct bpl_view *view);
 
 /**
  * Opens the segments in `dirs`, one directory for each drive, in any order. They cannot be a store's.
- * Takes `BPL_CREATE` or `BPL_READ_ONLY`; `options` may be NULL.
+ * Takes the flags of `bpl_store_open`; `options` may be NULL.
  *
  * The table is as it was at the last checkpoint, with no reservations. Before the first allocation or
  * trim, `bpl_sut_adopt` each segment with no live bytes that you still need.

@@ -41,10 +41,10 @@ struct Db {
 
 impl Db {
     fn open(disk: &SimulatedDisk, access: Access) -> Result<Self> {
-        let store = Store::open(Io::simulated(disk), options(access))?;
         let sizes =
             FilesOptions { small_file_bytes: 100, prefix_bytes: 8192, ..Default::default() };
-        let (files, pspaces) = (Files::open(&store, sizes)?, PSpaces::new(&store));
+        let (store, files) = Files::open(Io::simulated(disk), options(access), sizes)?;
+        let pspaces = PSpaces::new(&store);
         Ok(Self { partition: store.partition(b"main", true)?, pspaces, files, store })
     }
 

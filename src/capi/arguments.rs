@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::slice;
 
 use static_assertions::const_assert_eq;
+use zerocopy::FromBytes;
 
 use super::boundary::null;
 use crate::Result;
@@ -76,6 +77,22 @@ pub unsafe fn array_mut<'a, T>(
     check_array(first, count, name)?;
     // SAFETY: it is not NULL or too long, and the caller vouches for the rest.
     Ok(unsafe { slice::from_raw_parts_mut(first.cast(), count) })
+}
+
+/// As [`array_mut`], for callees that take a plain slice.
+///
+/// # Safety
+/// As [`array_mut`], and no element is read before it has been written.
+#[inline(always)]
+pub unsafe fn array_to_fill<'a, T: FromBytes>(
+    first: *mut T,
+    count: usize,
+    name: &str,
+) -> Result<&'a mut [T]> {
+    // SAFETY: it is the same memory, any bytes are a `T`, and the caller reads only what it wrote.
+    unsafe {
+        Ok(slice::from_raw_parts_mut(array_mut(first, count, name)?.as_mut_ptr().cast(), count))
+    }
 }
 
 /// Bytes to read.

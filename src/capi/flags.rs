@@ -1,7 +1,8 @@
 //! The flags that calls take.
 
 use crate::Result;
-use crate::error::ensure;
+use crate::drives::Access;
+use crate::error::{ensure, error};
 
 /// Commit: on stable storage when the call returns.
 pub const BPL_DURABLE: u32 = 0;
@@ -13,6 +14,8 @@ pub const BPL_READ_ONLY: u32 = 2;
 pub const BPL_LAZY: u32 = 4;
 /// Buffer get: skip the zeroing.
 pub const BPL_BUFFER_UNINIT: u32 = 8;
+/// Store or table open: if it has no cold tier, `cold_dirs` become one, for good.
+pub const BPL_ADD_COLD_TIER: u32 = 16;
 
 /// As `timeout_ms`: no limit. A begin that runs out of time is `BPL_BUSY`.
 pub const BPL_WAIT: u32 = u32::MAX;
@@ -30,6 +33,23 @@ pub fn check_flags(flags: u32, allowed: u32) -> Result<()> {
 pub fn only_flag(flags: u32, flag: u32) -> Result<bool> {
     check_flags(flags, flag)?;
     Ok(flags != 0)
+}
+
+/// What the flags of an open of drives allow, and whether that includes adding a cold tier.
+pub fn open_flags(flags: u32) -> Result<(Access, bool)> {
+    check_flags(flags, BPL_CREATE | BPL_READ_ONLY | BPL_ADD_COLD_TIER)?;
+    let access = match (flags & BPL_READ_ONLY != 0, flags & BPL_CREATE != 0) {
+        (false, false) => Access::ReadWrite,
+        (false, true) => Access::Create,
+        _ if flags == BPL_READ_ONLY => Access::ReadOnly,
+        _ => {
+            return Err(error!(
+                Invalid,
+                "the flag BPL_READ_ONLY cannot go with BPL_CREATE or BPL_ADD_COLD_TIER"
+            ));
+        }
+    };
+    Ok((access, flags & BPL_ADD_COLD_TIER != 0))
 }
 
 #[cfg(test)]

@@ -3,13 +3,13 @@
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
+use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{ptr, slice};
 
 use static_assertions::const_assert_eq;
 
-use super::arguments::{array, array_mut};
+use super::arguments::{array, array_mut, array_to_fill};
 use super::boundary::{
     Handle, call, call_into, call_into_handle, call_or_zero, required, using, using_mut,
 };
@@ -95,10 +95,7 @@ fn using_queue<T>(
 /// Unless it is NULL, `into` has `len` bytes that are lent as [`Destination::new`] asks.
 unsafe fn destination(into: *mut c_void, len: usize) -> Result<Destination> {
     // SAFETY: the caller vouches for the memory, and a read looks at none that it has not filled.
-    unsafe {
-        let room = array_mut(into.cast::<u8>(), len, "the buffer")?;
-        Ok(Destination::new(slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len)))
-    }
+    unsafe { Ok(Destination::new(array_to_fill(into.cast(), len, "the buffer")?)) }
 }
 
 /// Makes a queue that holds up to `depth` requests, from submission until they are collected. It
@@ -167,7 +164,8 @@ pub unsafe extern "C" fn bpl_queue_read_object(
 }
 
 /// Submits a `bpl_view_prefetch`, so that a scan can work on one window while the next is read. The
-/// Seids are copied. A transaction's view is `BPL_INVALID`.
+/// Seids are copied, which is `BPL_NO_MEMORY` if the ceiling has no room for them. A transaction's
+/// view is `BPL_INVALID`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_queue_prefetch(
     queue: Option<&mut bpl_queue>,
@@ -188,8 +186,8 @@ pub unsafe extern "C" fn bpl_queue_prefetch(
     })
 }
 
-/// Submits a `bpl_file_open`, whose completion carries the file. The key is copied. A transaction's
-/// view is `BPL_INVALID`.
+/// Submits a `bpl_file_open`, whose completion carries the file. The key is copied, which is
+/// `BPL_NO_MEMORY` if the ceiling has no room for it. A transaction's view is `BPL_INVALID`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bpl_queue_open_file(
     queue: Option<&mut bpl_queue>,

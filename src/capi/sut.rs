@@ -7,13 +7,13 @@ use std::sync::Arc;
 use static_assertions::const_assert_eq;
 use zerocopy::IntoBytes;
 
-use super::arguments::{array_mut, bpl_slice, bytes, paths};
+use super::arguments::{array_to_fill, bpl_slice, bytes, paths};
 use super::boundary::{Handle, call, call_into, call_into_handle, call_or_zero, using};
-use super::flags::{BPL_CREATE, BPL_LAZY, BPL_READ_ONLY, check_flags, only_flag};
+use super::flags::{BPL_LAZY, only_flag, open_flags};
 use super::options::{SizedStruct, read_options};
 use super::status::bpl_status;
-use crate::drives::{Access, Content, DriveOptions, Drives};
-use crate::error::{ensure, error};
+use crate::drives::{Content, DriveOptions, Drives};
+use crate::error::ensure;
 use crate::io::{BackendChoice, Io};
 use crate::pool::Pool;
 use crate::sut::{self, Address, SegmentId, Sut, SutOptions};
@@ -123,7 +123,7 @@ unsafe impl SizedStruct for bpl_sut_options {}
 const_assert_eq!(size_of::<bpl_sut_options>(), 56);
 
 /// Opens the segments in `dirs`, one directory for each drive, in any order. They cannot be a store's.
-/// Takes `BPL_CREATE` or `BPL_READ_ONLY`; `options` may be NULL.
+/// Takes the flags of `bpl_store_open`; `options` may be NULL.
 ///
 /// The table is as it was at the last checkpoint, with no reservations. Before the first allocation or
 /// trim, `bpl_sut_adopt` each segment with no live bytes that you still need.
@@ -138,13 +138,7 @@ pub unsafe extern "C" fn bpl_sut_open(
     out: Option<&mut MaybeUninit<*mut bpl_sut>>,
 ) -> bpl_status {
     call_into_handle(out, || {
-        check_flags(flags, BPL_CREATE | BPL_READ_ONLY)?;
-        let access = match flags {
-            0 => Access::ReadWrite,
-            BPL_CREATE => Access::Create,
-            BPL_READ_ONLY => Access::ReadOnly,
-            _ => return Err(error!(Invalid, "BPL_CREATE and BPL_READ_ONLY exclude each other")),
-        };
+        let (access, adds_cold_tier) = open_flags(flags)?;
         // SAFETY: the caller vouches for the options and for both arrays of strings.
         let (given, hot, cold) = unsafe {
             let given = read_options(options)?;
@@ -161,6 +155,7 @@ pub unsafe extern "C" fn bpl_sut_open(
             hot,
             cold,
             access,
+            adds_cold_tier,
             content: Content::Sut,
             hot_capacity_bytes: set(given.capacity_bytes),
             cold_capacity_bytes: set(given.cold_capacity_bytes),
@@ -259,8 +254,7 @@ pub unsafe extern "C" fn bpl_sut_read(
 ) -> bpl_status {
     call(|| {
         // SAFETY: the caller vouches for room for `len` bytes, which are only written.
-        let into =
-            unsafe { &mut *(&raw mut *array_mut(into.cast::<u8>(), len, "into")? as *mut [u8]) };
+        let into = unsafe { array_to_fill(into.cast::<u8>(), len, "into") }?;
         reading(sut, |sut| sut.read_bytes(Address::new(SegmentId(segment), offset), into))
     })
 }

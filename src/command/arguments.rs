@@ -42,13 +42,8 @@ impl Arguments<'_> {
         self.location("to", "to-cold", "to-capacity")
     }
 
-    /// Opens the store. A writable open would take a mistaken `--cold` as a tier to add, for good.
     pub fn open_to_write(&self) -> Result<(Store, Files)> {
-        let (location, may_create) = (self.store()?, self.flag("create"));
-        if !location.store.cold_dirs.is_empty() && !may_create {
-            drop(location.open(Access::ReadOnly)?);
-        }
-        location.open(if may_create { Access::Create } else { Access::ReadWrite })
+        self.store()?.open(if self.flag("create") { Access::Create } else { Access::ReadWrite })
     }
 
     fn location(&self, dirs: &str, cold_dirs: &str, capacity: &str) -> Result<Location> {

@@ -139,7 +139,7 @@ fn capacity() -> Arg {
 }
 
 fn segment() -> Arg {
-    size("segment", "The segment size of the new store [default: 1M]")
+    size("segment", "The segment size of the new store [default: 1M, or less for a small hot tier]")
 }
 
 fn option(id: &'static str, value: &'static str, help: &'static str) -> Arg {

@@ -43,7 +43,8 @@ fn open<'a>(io: &Io, options: &'a DriveOptions, made: &mut Vec<&'a Path>) -> Res
     let mut survey = Survey::take(io, options)?;
     let missing = survey.candidates.iter().filter(|candidate| candidate.directory.is_none());
     let missing: Vec<&Path> = missing.map(|candidate| candidate.path).collect();
-    if !missing.is_empty() && options.access == Access::Create {
+    if !missing.is_empty() {
+        // The survey allows that only in a store or a tier that is to be made.
         for path in missing {
             match io.create_directory(path) {
                 Ok(()) => made.push(path),

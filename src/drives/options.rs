@@ -41,8 +41,10 @@ impl fmt::Display for Content {
 pub struct DriveOptions {
     /// One directory for each hot drive. Their order matters only at creation.
     pub hot: Vec<PathBuf>,
-    /// The same for the cold tier. A writable open adds it to a store that has none.
+    /// The same for the cold tier.
     pub cold: Vec<PathBuf>,
+    /// Whether a writable open may add `cold`, making any missing directory, to a store that has none.
+    pub adds_cold_tier: bool,
     /// What the opener may do.
     pub access: Access,
     /// Whose format is on the drives.

@@ -157,9 +157,9 @@ fn judge(candidates: &[Candidate], options: &DriveOptions) -> Result<Verdict> {
         return Ok(Verdict::Whole { token });
     };
     ensure!(
-        options.access != Access::ReadOnly,
+        options.adds_cold_tier && options.access != Access::ReadOnly,
         WrongDrive,
-        "the store has no cold tier, and a read-only open cannot add {}",
+        "the store has no cold tier: adding {} for good takes a writable open with BPL_ADD_COLD_TIER",
         newcomer.path.display()
     );
     Ok(Verdict::LacksColdTier { token })

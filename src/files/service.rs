@@ -14,7 +14,8 @@ use super::registry::Registry;
 use super::retire::{Effort, Holds};
 use super::sweep::Sweep;
 use crate::drives::{Drives, Tier};
-use crate::store::{Chore, Services, Store};
+use crate::io::Io;
+use crate::store::{Chore, Services, Store, StoreOptions};
 use crate::{ErrorKind, Result};
 
 /// The files of one store. Clones share them.
@@ -42,11 +43,14 @@ pub(super) struct Shared {
 }
 
 impl Files {
-    /// Takes up a store's files. Call it once, straight after the store is opened, so that they
-    /// count against its capacity. Only after a crash of a store with a capacity does its time
-    /// depend on their number.
-    pub fn open(store: &Store, options: FilesOptions) -> Result<Self> {
+    /// Opens a store with its files, which count against its capacity from the start. Only after a
+    /// crash of a store with a capacity does the time depend on their number.
+    pub fn open(io: Io, store: StoreOptions, options: FilesOptions) -> Result<(Store, Self)> {
         options.check()?;
+        Store::open_with(io, store, |store| Self::attach(store, options))
+    }
+
+    fn attach(store: &Store, options: FilesOptions) -> Result<Self> {
         let services = store.services().clone();
         let (registry, summary) = Registry::open(store.system().clone())?;
         for tier in Tier::ALL {
@@ -70,7 +74,7 @@ impl Files {
         if !shared.drives().is_read_only() {
             // Nothing records the size of what unfinished writers left, so it must go before a
             // ceiling can be kept.
-            if Tier::ALL.iter().any(|&tier| shared.drives().ledger().capacity(tier).is_some()) {
+            if shared.drives().ledger().has_capacity() {
                 shared.remove_all_unregistered().unwrap_or_else(|it| shared.services.report(&it));
             }
             shared.services.add_chore(Arc::<Shared>::downgrade(&shared));

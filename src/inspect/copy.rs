@@ -34,9 +34,7 @@ impl Location {
     }
 
     fn open_with(&self, options: StoreOptions) -> Result<(Store, Files)> {
-        self.files.check()?;
-        let store = Store::open(self.io.clone(), options)?;
-        Files::open(&store, self.files).map(|files| (store, files))
+        Files::open(self.io.clone(), options, self.files)
     }
 }
 

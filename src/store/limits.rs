@@ -10,6 +10,8 @@ const MIB: usize = 1 << 20;
 
 const MIN_MEMORY_BYTES: u64 = 8 << 20;
 const MIN_CAPACITY_SEGMENTS: u64 = 32;
+/// The reserve and the open segments are about 17, and a hot tier should lose little to them.
+const HOT_TIER_SEGMENTS: u64 = 512;
 
 /// The most that one resident index leaf takes, history apart.
 pub const LEAF_BYTES: usize = 4400;
@@ -24,7 +26,7 @@ pub struct Limits {
     pub frame_bytes: usize,
     /// The unit in which the cache takes and gives up memory.
     pub arena_bytes: usize,
-    /// What the index, the cache and charges share. The cache has what the other two leave.
+    /// What the index, charges, the tiers and the cache share. The cache has what the others leave.
     pub shared_bytes: usize,
     pub index_bytes: usize,
     pub charge_bytes: usize,
@@ -50,7 +52,7 @@ impl Limits {
     pub const SEGMENT_BYTES: std::ops::RangeInclusive<u32> = 32 << 10..=16 << 20;
 
     pub fn check(options: &StoreOptions) -> Result<()> {
-        let (memory, segment) = (options.memory_bytes, options.segment_bytes);
+        let (memory, segment) = (options.memory_bytes, Self::new_segment_bytes(options));
         ensure!(
             segment.is_power_of_two() && Self::SEGMENT_BYTES.contains(&segment),
             Invalid,
@@ -65,18 +67,6 @@ impl Limits {
         ensure!(may_forgive, Invalid, "only a read-only open can go past damage");
         Self::check_segment_fits(options, segment)?;
         ensure!(!options.flush_interval.is_zero(), Invalid, "the flush interval is zero");
-        let least = MIN_CAPACITY_SEGMENTS * u64::from(options.segment_bytes);
-        for (name, capacity) in [
-            ("capacity_bytes", options.capacity_bytes),
-            ("cold_capacity_bytes", options.cold_capacity_bytes),
-        ] {
-            let capacity = capacity.unwrap_or(u64::MAX);
-            ensure!(
-                capacity >= least,
-                Invalid,
-                "{name} is {capacity}, below the least that works, {least}"
-            );
-        }
         if options.cold_dirs.is_empty() {
             let is_unset = options.cold_capacity_bytes.is_none();
             ensure!(is_unset, Invalid, "cold_capacity_bytes needs cold_dirs");
@@ -90,14 +80,33 @@ impl Limits {
         options.tiers.check()
     }
 
-    /// Recovery and the cleaner each read a whole segment into memory.
+    /// The size of the segments of a store that is made with these options.
+    pub fn new_segment_bytes(options: &StoreOptions) -> u32 {
+        let hot_bytes = options.capacity_bytes.filter(|_| !options.cold_dirs.is_empty());
+        let fitting = hot_bytes.unwrap_or(u64::MAX) / HOT_TIER_SEGMENTS;
+        match options.segment_bytes {
+            // Below 256 KiB the largest piece would shrink too.
+            0 => 1 << fitting.clamp(256 << 10, 1 << 20).ilog2(),
+            given => given,
+        }
+    }
+
+    /// Checks the ceilings against the size of a segment, which an existing store has fixed.
     pub fn check_segment_fits(options: &StoreOptions, segment_bytes: u32) -> Result<()> {
-        let (memory, least) = (options.memory_bytes, 4 * u64::from(segment_bytes));
-        ensure!(
-            memory >= least,
-            Invalid,
-            "memory_bytes is {memory}, and segments of {segment_bytes} bytes need at least {least}"
-        );
+        for (name, ceiling, segments) in [
+            // Recovery and the cleaner each read a whole segment into memory.
+            ("memory_bytes", Some(options.memory_bytes), 4),
+            ("capacity_bytes", options.capacity_bytes, MIN_CAPACITY_SEGMENTS),
+            ("cold_capacity_bytes", options.cold_capacity_bytes, MIN_CAPACITY_SEGMENTS),
+        ] {
+            let (ceiling, least) =
+                (ceiling.unwrap_or(u64::MAX), segments * u64::from(segment_bytes));
+            ensure!(
+                ceiling >= least,
+                Invalid,
+                "{name} is {ceiling}, and segments of {segment_bytes} bytes need at least {least}"
+            );
+        }
         Ok(())
     }
 
@@ -122,15 +131,23 @@ impl Limits {
             + unwritten_bytes
             + cleaner_bytes;
         let index_bytes = memory / 4;
+        let shared_bytes = memory.saturating_sub(set_aside);
+        let (heat_bytes, cold_run_bytes) = (memory / 16, (memory / 64).min(8 * MIB));
+        let promotion_bytes = options.tiers.promotion_bytes.min(memory as u64 / 32) as usize;
+        // Up to two batches wait for promotion.
+        let tier_bytes = match options.cold_dirs.is_empty() {
+            true => 0,
+            false => heat_bytes + cold_run_bytes + 2 * promotion_bytes,
+        };
         let limits = Self {
             segment_bytes,
             piece_bytes,
             chunk_bytes: piece_bytes - 64,
             frame_bytes,
             arena_bytes,
-            shared_bytes: memory.saturating_sub(set_aside),
+            shared_bytes,
             index_bytes,
-            charge_bytes: memory / 8 * 5,
+            charge_bytes: shared_bytes.saturating_sub(index_bytes + tier_bytes).min(memory / 8 * 5),
             unwritten_bytes,
             batch_bytes: (memory / 32).min(MIB),
             batch_changes: 4096,
@@ -138,9 +155,9 @@ impl Limits {
             checkpoint_log_bytes: 32 << 20,
             checkpoint_leaves: 16384,
             garbage_bytes: 24 << 20,
-            cold_run_bytes: (memory / 64).min(8 * MIB),
-            promotion_bytes: options.tiers.promotion_bytes.min(memory as u64 / 32) as usize,
-            heat_bytes: memory / 16,
+            cold_run_bytes,
+            promotion_bytes,
+            heat_bytes,
         };
         if options.cramped { limits.cramped() } else { limits }
     }
@@ -164,5 +181,48 @@ impl Limits {
             heat_bytes: 16 * KIB,
             ..self
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shares_fit_in_the_ceiling_and_leave_room_for_charges() {
+        for (memory, segment_bytes) in
+            [(8, 32 * KIB), (8, 2 * MIB), (64, 16 * MIB), (200, MIB), (4096, MIB)]
+        {
+            for cold_dirs in [Vec::new(), vec!["cold".into()]] {
+                let tiers = cold_dirs.len();
+                let options = StoreOptions {
+                    memory_bytes: memory << 20,
+                    cold_dirs,
+                    ..StoreOptions::default()
+                };
+                let it = Limits::new(&options, segment_bytes);
+                let bytes = it.index_bytes
+                    + it.charge_bytes
+                    + it.unwritten_bytes
+                    + (segment_bytes + 2 * it.frame_bytes)
+                    + tiers * (it.heat_bytes + it.cold_run_bytes + 2 * it.promotion_bytes);
+                let bytes = bytes as u64
+                    + Limits::table_bytes(&options)
+                    + Limits::idle_buffer_bytes(&options);
+                assert!(bytes <= options.memory_bytes, "{memory} MiB: {bytes}");
+                assert!(it.charge_bytes as u64 >= options.memory_bytes / 8, "{memory} MiB");
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_small_hot_tier_gets_small_segments() {
+        let chosen = |capacity_mib: u64, cold_dirs| {
+            let capacity_bytes = Some(capacity_mib << 20);
+            let options = StoreOptions { capacity_bytes, cold_dirs, ..StoreOptions::default() };
+            Limits::new_segment_bytes(&options) >> 10
+        };
+        let sizes = [8, 255, 256, 511, 512, 1 << 30].map(|mib| chosen(mib, vec!["cold".into()]));
+        assert_eq!((sizes, chosen(64, Vec::new())), ([256, 256, 512, 512, 1024, 1024], 1024));
     }
 }

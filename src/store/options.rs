@@ -87,11 +87,14 @@ pub struct StoreOptions {
     pub capacity_bytes: Option<u64>,
     /// One directory for each drive of the cold tier, which needs `capacity_bytes`.
     pub cold_dirs: Vec<PathBuf>,
+    /// Whether `cold_dirs` may become the cold tier of a store that has none, which is for good.
+    pub adds_cold_tier: bool,
     /// The ceiling on what it occupies in `cold_dirs`, all together.
     pub cold_capacity_bytes: Option<u64>,
     /// How objects move between the tiers.
     pub tiers: TierOptions,
-    /// The unit of allocation and cleaning. Used only when the store is made.
+    /// The unit of allocation and cleaning. Used only when the store is made. Zero, the default, is
+    /// 1 MiB, or down to 256 KiB for a hot tier of under 512 MiB.
     pub segment_bytes: u32,
     /// The longest that a lazy commit stays in memory alone.
     pub flush_interval: Duration,
@@ -116,9 +119,10 @@ impl Default for StoreOptions {
             memory_bytes: 1 << 30,
             capacity_bytes: None,
             cold_dirs: Vec::new(),
+            adds_cold_tier: false,
             cold_capacity_bytes: None,
             tiers: TierOptions::default(),
-            segment_bytes: 1 << 20,
+            segment_bytes: 0,
             flush_interval: Duration::from_secs(1),
             background_threads: true,
             descriptor_budget: None,

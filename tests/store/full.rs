@@ -141,3 +141,21 @@ fn no_space_at_any_one_write_loses_nothing_and_needs_no_reopen() {
         }
     }
 }
+
+#[test]
+fn a_full_store_writes_again_each_time_that_three_segments_worth_is_deleted() {
+    for stride in [1, 7] {
+        let options = StoreOptions { capacity_bytes: Some(64 * SEGMENT_BYTES), ..options(1) };
+        let db = Simple::open(&SimulatedDisk::new(6), &options);
+        let mut end = fill(&db, 1);
+        let mut victims = (1..end).step_by(stride);
+        for _ in 0..2 {
+            let mut txn = db.begin();
+            victims.by_ref().take(96).for_each(|seid| txn.delete(db.space, seid).unwrap());
+            txn.commit(Durability::Lazy).unwrap();
+            let before = end;
+            end = fill(&db, end);
+            assert!(end - before >= 30, "{} fit after 96 were deleted", end - before);
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod full;
 mod listing;
 mod long_running;
 mod names;
+mod recovery_memory;
 mod simulator;
 mod threads;
 mod tiers;

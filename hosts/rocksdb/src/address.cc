@@ -51,10 +51,14 @@ IOStatus ParseSetting(const std::string &setting, Address *address) {
     if (name == "stripe") return ParseBytes(value, &address->stripe_bytes);
     if (name == "cold") return ParseDirs(value, &address->cold_dirs);
     if (name == "cold_capacity") return ParseBytes(value, &address->cold_capacity_bytes);
-    address->is_read_only = value == "1" || value == "true";
-    if (name == "read_only" && (address->is_read_only || value == "0" || value == "false")) return IOStatus::OK();
+    bool *flag = name == "read_only" ? &address->is_read_only : name == "add_cold" ? &address->adds_cold_tier : nullptr;
+    bool is_set = value == "1" || value == "true";
+    if (flag && (is_set || value == "0" || value == "false")) {
+        *flag = is_set;
+        return IOStatus::OK();
+    }
     return IOStatus::InvalidArgument("Bedplate", "'" + setting + "' is none of memory=SIZE, capacity=SIZE, stripe=SIZE, "
-                                                 "cold=DIRS, cold_capacity=SIZE and read_only=1");
+                                                 "cold=DIRS, cold_capacity=SIZE, add_cold=1 and read_only=1");
 }
 
 }  // namespace

@@ -115,6 +115,7 @@ IOStatus Store::Start() {
     options.cold_dir_count = cold_dirs.size();
     options.cold_capacity_bytes = address_.cold_capacity_bytes;
     uint32_t flags = is_read_only() ? BPL_READ_ONLY : BPL_CREATE;
+    if (address_.adds_cold_tier) flags |= BPL_ADD_COLD_TIER;
     RETURN_IF_FAILED(Check(bpl_store_open(dirs.data(), dirs.size(), flags, &options, &store_)));
     return Check(bpl_partition_open(store_, kPartition, flags & BPL_CREATE, &partition_));
 }

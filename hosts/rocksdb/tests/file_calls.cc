@@ -214,7 +214,10 @@ TEST(addresses) {
     CHECK_OK(ReadFileToString(twin.get(), "000001.sst", &bytes));
     CHECK(bytes == "table");
 
-    CHECK_OK(open("bedplate://hot?capacity=64M&cold=cold&cold_capacity=1G"));
+    CHECK_OK(open("bedplate://hot"));
+    twin.reset();
+    CHECK_ERROR(open("bedplate://hot?capacity=64M&cold=cold"), "no cold tier");
+    CHECK_OK(open("bedplate://hot?capacity=64M&cold=cold&cold_capacity=1G&add_cold=1"));
     SHELL("mkdir tiered");
     CHECK_OK(WriteStringToFile(twin.get(), RandomBytes(1, 34 << 20), "tiered/000001.sst", true));
     CHECK(CountFiles("/cold/.*\\.g[0-9]") == 1);

@@ -2,12 +2,11 @@
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
-use std::slice;
 
 use static_assertions::const_assert_eq;
 
 use super::viewing_files;
-use crate::capi::arguments::{array, array_mut};
+use crate::capi::arguments::{array, array_mut, array_to_fill};
 use crate::capi::boundary::{Handle, call, call_into, call_into_handle, call_or_zero, using};
 use crate::capi::status::{BPL_OK, bpl_status};
 use crate::capi::store::Lease;
@@ -54,11 +53,9 @@ unsafe fn destination<'a>(
     into: *mut c_void,
     len: usize,
 ) -> Result<&'a mut [u8]> {
-    // SAFETY: the contract is the same.
-    let room = unsafe { array_mut(into.cast::<u8>(), len, "the buffer") }?;
-    let len = len.min(file.info().size.saturating_sub(offset) as usize);
-    // SAFETY: it is the same memory, and a read looks at none of it before it has filled it.
-    Ok(unsafe { slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len) })
+    // SAFETY: the contract is the same, and a read looks at none of it before it has filled it.
+    let room = unsafe { array_to_fill(into.cast::<u8>(), len, "the buffer") }?;
+    Ok(&mut room[..len.min(file.info().size.saturating_sub(offset) as usize)])
 }
 
 /// Opens the file that has this key in the view, or gives `BPL_NOT_FOUND`. The file outlives the

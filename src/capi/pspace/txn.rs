@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use super::{bpl_oid, bpl_pspace, using_pspace};
-use crate::capi::arguments::{array_mut, bpl_slice, bytes};
+use crate::capi::arguments::{array_to_fill, bpl_slice, bytes};
 use crate::capi::boundary::{
     Handle, call, call_into, call_into_optional, call_or_zero, poisoning, required, using_mut,
 };
@@ -207,10 +207,7 @@ pub unsafe extern "C" fn bpl_ptxn_read(
     call_into_optional(got, || {
         using_ptxn(txn, |txn| {
             // SAFETY: the host passes `len` bytes to fill, which are written and never read.
-            let into = unsafe {
-                let into = array_mut(into.cast::<u8>(), len, "the destination")?;
-                std::slice::from_raw_parts_mut(into.as_mut_ptr().cast(), into.len())
-            };
+            let into = unsafe { array_to_fill(into.cast::<u8>(), len, "the destination") }?;
             let read = txn.read(Oid(oid), offset as usize, into)?;
             read.map(|read| read.copied).ok_or_else(|| no_object(oid))
         })

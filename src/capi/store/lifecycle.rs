@@ -7,10 +7,9 @@ use std::sync::Arc;
 use super::options::{bpl_store_options, location};
 use super::{Lease, Opened, bpl_store, using_store};
 use crate::capi::boundary::{call, call_into_handle, call_or_zero};
-use crate::capi::flags::{BPL_CREATE, BPL_READ_ONLY, check_flags};
+use crate::capi::flags::open_flags;
 use crate::capi::status::bpl_status;
-use crate::drives::Access;
-use crate::error::{ensure, error};
+use crate::error::ensure;
 use crate::io::Process;
 use crate::pspace::PSpaces;
 
@@ -19,6 +18,8 @@ use crate::pspace::PSpaces;
 ///
 /// `BPL_CREATE` makes a store where none of the directories has one, and makes a missing directory,
 /// though not its parents. `BPL_READ_ONLY` writes nothing, and shares the store with other readers.
+/// `BPL_ADD_COLD_TIER` gives a store that has no cold tier the one in `cold_dirs`, which every later
+/// open then needs. Without it, such an open is `BPL_WRONG_DRIVE`.
 ///
 /// `BPL_NOT_FOUND` where there is no store, `BPL_BUSY` while it is open elsewhere, `BPL_WRONG_DRIVE`
 /// for a drive that is missing, foreign, duplicated or stale, and `BPL_CORRUPT` for damage to its
@@ -32,15 +33,11 @@ pub unsafe extern "C" fn bpl_store_open(
     out: Option<&mut MaybeUninit<*mut bpl_store>>,
 ) -> bpl_status {
     call_into_handle(out, || {
-        check_flags(flags, BPL_CREATE | BPL_READ_ONLY)?;
-        let access = match flags {
-            0 => Access::ReadWrite,
-            BPL_CREATE => Access::Create,
-            BPL_READ_ONLY => Access::ReadOnly,
-            _ => return Err(error!(Invalid, "the flag BPL_CREATE cannot go with BPL_READ_ONLY")),
-        };
+        let (access, adds_cold_tier) = open_flags(flags)?;
         // SAFETY: the host passes `dir_count` strings, and options that are NULL or of their size.
-        let (store, files) = unsafe { location(dirs, dir_count, options) }?.open(access)?;
+        let mut location = unsafe { location(dirs, dir_count, options) }?;
+        location.store.adds_cold_tier = adds_cold_tier;
+        let (store, files) = location.open(access)?;
         Ok(bpl_store(Lease {
             opened: Arc::new(Opened { files, pspaces: PSpaces::new(&store), store }),
             process: Process::current(),

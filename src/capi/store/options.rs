@@ -33,8 +33,8 @@ pub struct bpl_store_options {
     pub capacity_bytes: u64,
     /// The stripe unit of new files in `dirs`: a multiple of 4 KiB. Default 64 KiB.
     pub stripe_bytes: u64,
-    /// One directory for each drive of the cold tier. To write, it needs `capacity_bytes`. A writable
-    /// open adds it to a store that has none, and every later open must give it.
+    /// One directory for each drive of the cold tier. To write, it needs `capacity_bytes`. Every open of a store
+    /// that has one must give it. A store that has none gains one only with `BPL_ADD_COLD_TIER`.
     pub cold_dirs: *const *const c_char,
     /// How many `cold_dirs` there are.
     pub cold_dir_count: usize,
@@ -52,7 +52,7 @@ pub struct bpl_store_options {
     /// If not zero, objects are also promoted, demoted and written through at random. For tests.
     pub stress_tiers: u32,
     /// The unit of allocation and cleaning in a new store: a power of two from 32 KiB to 16 MiB.
-    /// Default 1 MiB.
+    /// Default 1 MiB, or down to 256 KiB for a hot tier of under 512 MiB.
     pub segment_bytes: u64,
     /// The most files to keep open. Default a quarter of `RLIMIT_NOFILE`.
     pub descriptor_budget: u64,

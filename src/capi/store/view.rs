@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use super::Lease;
 use super::partition::{bpl_partition, using_partition};
-use crate::capi::arguments::{array, array_mut, bpl_slice, string};
+use crate::capi::arguments::{array, array_mut, array_to_fill, bpl_slice, string};
 use crate::capi::boundary::{
     Handle, call, call_into, call_into_handle, call_into_optional, call_or_zero, required, using,
     using_mut,
@@ -323,10 +323,7 @@ pub unsafe extern "C" fn bpl_view_read(
     call_into_optional(got, || {
         using_view(view, |view| {
             // SAFETY: the host passes `len` bytes to fill, which are written and never read.
-            let into = unsafe {
-                let into = array_mut(into.cast::<u8>(), len, "the destination")?;
-                std::slice::from_raw_parts_mut(into.as_mut_ptr().cast(), into.len())
-            };
+            let into = unsafe { array_to_fill(into.cast::<u8>(), len, "the destination") }?;
             let read = view.read(space.checked()?, seid, offset as usize, into)?;
             read.map(|read| read.copied).ok_or_else(|| no_object(space, seid))
         })
@@ -363,10 +360,7 @@ pub unsafe extern "C" fn bpl_view_list(
     call_into(count, || {
         using_view(view, |view| {
             // SAFETY: the host passes room for `capacity` Seids, which are written and never read.
-            let seids = unsafe {
-                let seids = array_mut(seids, capacity, "the array of Seids")?;
-                std::slice::from_raw_parts_mut(seids.as_mut_ptr().cast(), seids.len())
-            };
+            let seids = unsafe { array_to_fill(seids, capacity, "the array of Seids") }?;
             view.list(space.checked()?, from, seids)
         })
     })

@@ -59,14 +59,16 @@ fn rotation_can_be_interrupted_twice() {
 fn a_cold_tier_is_added_whole_or_not_at_all() {
     let disk = SimulatedDisk::new(3);
     let store_id = assert_recovers(&disk, Access::Create, &[]);
-    let add = || drop(open(&disk, Access::Create, HOT, COLD).unwrap());
+    let adding = DriveOptions { adds_cold_tier: true, ..options(Access::ReadWrite, HOT, COLD) };
+    let add = |disk: &SimulatedDisk| drop(open_on(Io::simulated(disk), &adding).unwrap());
     let mut outcomes = [0, 0];
-    for crashed in crashes_during(&disk, 4, add) {
+    for crashed in crashes_during(&disk, 4, || add(&disk)) {
         // Either the store goes on without the tier, or it insists on it.
         let without = open(&crashed, Access::ReadOnly, HOT, &[]).map(drop);
         let with = open(&crashed, Access::ReadOnly, HOT, COLD).map(drop);
         assert_ne!(without.is_ok(), with.is_ok(), "{without:?} {with:?}");
         outcomes[usize::from(with.is_ok())] += 1;
+        add(&crashed);
         assert_eq!(assert_recovers(&crashed, Access::Create, COLD), store_id);
     }
     assert!(outcomes[0] > 0 && outcomes[1] > 0);

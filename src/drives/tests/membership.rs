@@ -47,7 +47,9 @@ fn a_wrong_set_of_directories_is_named_and_nothing_is_written() {
         }
     }
     assert_fails(open(&disk, ReadWrite, &["/empty"], &[]), NotFound, "no store in /empty");
-    assert_fails(open(&disk, ReadOnly, &["/x", "/y"], &["/empty"]), WrongDrive, "no cold tier");
+    for access in [Create, ReadWrite, ReadOnly] {
+        assert_fails(open(&disk, access, &["/x", "/y"], &["/empty"]), WrongDrive, "no cold tier");
+    }
     assert_fails(open(&disk, Create, &[], &[]), Invalid, "no directory");
     let table = DriveOptions { content: Content::Sut, ..options(Create, &["/x", "/y"], &[]) };
     assert_fails(Drives::open(Io::simulated(&disk), &table), WrongDrive, "holds a store");

@@ -65,8 +65,8 @@ impl Setup {
     }
 
     fn open(&self, disk: &SimulatedDisk) -> Rig {
-        let store = Store::open(Io::simulated(disk), self.store.clone()).unwrap();
-        let files = Files::open(&store, self.files).unwrap();
+        let (store, files) =
+            Files::open(Io::simulated(disk), self.store.clone(), self.files).unwrap();
         let partition = store.partition(b"main", true).unwrap();
         Rig { partition, files, store, disk: disk.clone(), setup: self.clone() }
     }

@@ -1,9 +1,14 @@
 //! Files under a capacity, on a full disk, and under the memory ceiling.
 
-use super::{KIB, Rig, Setup, kind, pattern, whole};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::Duration;
+
+use super::{KIB, Rig, Setup, generation_in, kind, pattern, whole};
 use crate::ErrorKind;
 use crate::drives::Tier;
-use crate::io::Fault;
+use crate::io::{Fault, OperationKind};
 use crate::store::Durability::Lazy;
 
 const ROOM_BYTES: u64 = 6 << 20;
@@ -100,4 +105,67 @@ fn large_files_are_written_and_read_with_almost_no_memory_to_spare() {
     hog.insist(hog.bytes() - 40 * KIB);
     rig.publish("file", &bytes).unwrap();
     assert!(whole(&rig.open("file").unwrap()).unwrap() == bytes);
+}
+
+/// A store with a capacity, in which 20 files have just been deleted for good.
+fn with_deleted_files(flush_interval: Duration) -> Rig {
+    let mut setup = Setup::new(2);
+    (setup.store.capacity_bytes, setup.store.flush_interval) = (Some(ROOM_BYTES), flush_interval);
+    let rig = setup.create();
+    (0..20).for_each(|number| _ = rig.publish(&number.to_string(), &pattern(1, 20 * KIB)).unwrap());
+    (0..20).for_each(|number| _ = rig.delete(&number.to_string(), Lazy).unwrap());
+    rig.store.sync().unwrap();
+    rig
+}
+
+#[test]
+fn files_that_are_removed_together_share_one_sync_of_each_directory() {
+    let (rig, syncs) =
+        (with_deleted_files(Duration::from_secs(3600)), Arc::new(AtomicUsize::new(0)));
+    let counted = syncs.clone();
+    rig.disk.observe(move |operation, _| {
+        counted.fetch_add(usize::from(operation.kind == OperationKind::SyncDirectory), Relaxed);
+    });
+    rig.store.maintain(Duration::ZERO).unwrap();
+    assert_eq!((rig.files.footprint_bytes(Tier::Hot), syncs.load(Relaxed)), (0, 2));
+    assert!(
+        rig.disk
+            .after_losing_unsynced()
+            .file_names("/hot0")
+            .iter()
+            .all(|it| generation_in(it).is_none())
+    );
+}
+
+#[test]
+fn removal_stops_short_for_a_sync_that_is_due() {
+    // With so short an interval, one always is.
+    let rig = with_deleted_files(Duration::from_nanos(1));
+    assert!(rig.store.maintain(Duration::ZERO).unwrap());
+    assert_eq!(rig.generations_on_disk().len(), 19);
+    rig.assert_tidy();
+}
+
+#[test]
+fn recovery_takes_none_of_the_room_that_files_have() {
+    let mut setup = Setup::new(2);
+    setup.store.capacity_bytes = Some(ROOM_BYTES);
+    let rig = setup.create();
+    (0..20)
+        .for_each(|number| _ = rig.publish(&number.to_string(), &pattern(1, 150 * KIB)).unwrap());
+    let mut txn = rig.begin();
+    let space = txn.create_space(false).unwrap();
+    txn.allocate(space, 1 << 20).unwrap();
+    (1..2000).for_each(|leaf| txn.put(space, leaf << 8, b"unfinished").unwrap());
+    rig.store.sync().unwrap();
+
+    // With the capacity lowered to what is there, the undo's checkpoints have no new room to take.
+    let crashed = rig.disk.after_losing_unsynced();
+    let before = crashed.total_allocated_bytes();
+    setup.store.capacity_bytes = Some(before);
+    let most = Arc::new(AtomicU64::new(0));
+    let seen = most.clone();
+    crashed.observe(move |_, disk| _ = seen.fetch_max(disk.total_allocated_bytes(), Relaxed));
+    setup.open(&crashed);
+    assert!(most.load(Relaxed) <= before, "{most:?} of {before}");
 }

@@ -56,7 +56,7 @@ fn files_from_before_the_cold_tier_keep_their_geometry() {
     rig.publish("old", &bytes).unwrap();
     let (mut setup, disk) = (rig.setup.clone().with_cold(2), rig.disk.clone());
     rig.close().unwrap();
-    setup.files.stripe_bytes = 4096;
+    (setup.store.adds_cold_tier, setup.files.stripe_bytes) = (true, 4096);
     let rig = setup.open(&disk);
     rig.publish("new", &bytes).unwrap();
     assert_eq!(["old", "new"].map(|key| hot_bytes(&rig, key)), [100 << 10, 28 << 10]);

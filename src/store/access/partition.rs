@@ -76,7 +76,7 @@ impl Partition {
                 // The record may have been on a page that is lost.
                 let least = if engine.options.forgives_damage { state.sequence } else { 0 };
                 let lane = state.lane(id);
-                if lane.users == 0 {
+                if lane.users == 0 && !lane.unfinished {
                     lane.visible = LaneRecord::from_entry(version.entry).sequence.max(least);
                 }
                 lane.users += 1;
@@ -156,7 +156,9 @@ impl Partition {
     /// of a transaction. Its user must not read a key that is being written, or hold the bytes of
     /// one, since the cache overwrites them in place.
     pub(crate) fn deferred_as_it_is(&self) -> View {
-        View::new(self.0.clone(), [NOT_YET, LATEST], None)
+        // Nothing changes a read-only store, but a crash may have left a flush there unfinished.
+        let deferred = if self.0.engine.is_read_only() { NOT_YET } else { LATEST };
+        View::new(self.0.clone(), [NOT_YET, deferred], None)
     }
 
     /// Whether `other` is this partition, of this store.

@@ -35,15 +35,30 @@ pub struct Store {
 impl Store {
     /// Opens a store, recovering it if it was not closed.
     pub fn open(io: Io, options: StoreOptions) -> Result<Self> {
+        Self::open_with(io, options, |_| Ok(())).map(|(store, ())| store)
+    }
+
+    /// As [`open`](Self::open), for a layer above that has its own share of the capacity to claim.
+    /// `attach` runs before anything can take more disk. It may read, and must not write.
+    pub fn open_with<T>(
+        io: Io,
+        options: StoreOptions,
+        attach: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
         let beds = Beds::default();
         let engine = Engine::open(io, options, beds.wakers())?;
         let has_threads = engine.options.background_threads && !engine.is_read_only();
         let services = Services::new(engine, beds.schedule());
         let system = Partition::open(services.clone(), 0, b"")?;
         system.refuse_unfinished_copy()?;
-        let threads =
-            if has_threads { Threads::start(&services, beds)? } else { Threads::default() };
-        Ok(Self { threads, services, system, opening: Mutex::new(()) })
+        let mut store =
+            Self { threads: Threads::default(), services, system, opening: Mutex::new(()) };
+        let attached = attach(&store)?;
+        store.services.engine().undo_unfinished()?;
+        if has_threads {
+            store.threads = Threads::start(&store.services, beds)?;
+        }
+        Ok((store, attached))
     }
 
     /// What the layers above build on.

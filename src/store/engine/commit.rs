@@ -80,27 +80,28 @@ impl Engine {
     }
 
     /// Undoes a lane's unfinished transaction, calling `between` after each few leaves.
-    pub(super) fn undo(&self, lane: LaneId, between: impl Fn()) -> Result<()> {
+    pub(super) fn undo(&self, lane: LaneId, between: impl Fn() -> Result<()>) -> Result<()> {
         let leaves = self.lock().unfinished_leaves(lane);
         for leaves in leaves.chunks(LEAVES_AT_ONCE) {
             drop(self.lock_with(leaves.iter().copied())?);
             self.ask(|state| leaves.iter().try_for_each(|&leaf| state.undo(lane, leaf)))?;
-            between();
+            between()?;
         }
         self.ask(|state| state.forget_unfinished(lane))
     }
 
-    /// For an undo, which must go on even if no checkpoint can be taken.
-    pub(super) fn keep_up_or_report(&self) {
-        if let Err(error) = self.keep_up() {
-            self.report(&error);
-        }
+    /// It goes on even if no checkpoint can be taken.
+    pub(super) fn undo_with_checkpoints(&self, lane: LaneId) -> Result<()> {
+        self.undo(lane, || {
+            self.keep_up().unwrap_or_else(|error| self.report(&error));
+            Ok(())
+        })
     }
 
     /// Aborts a transaction that has logged some parts. If that cannot be done, writes stop, and
     /// views go on seeing what was there before it.
     pub fn roll_back(&self, lane: LaneId) {
-        if let Err(error) = self.undo(lane, || self.keep_up_or_report()) {
+        if let Err(error) = self.undo_with_checkpoints(lane) {
             self.fail(&error);
         }
         self.wakers.maintenance.unpark();

@@ -35,7 +35,7 @@ impl Engine {
         let (used, available) =
             (self.sut.stats(Tier::Hot).used_segments, self.sut.available(Tier::Hot));
         let by_share = used.saturating_sub(live + slack + garbage + open);
-        let floor = u64::from(self.floor(state, Rank::Put) + self.overdrawn_segments());
+        let floor = u64::from(self.floor(state, Rank::Put) + self.overdrawn_segments(Tier::Hot));
         let round_segments = (live / 128).clamp(2, 64);
         // A round fills a few times what it gains before it frees anything, and with room for that
         // no commit waits for it. But idle room makes victims fuller, so it is not kept for

@@ -26,12 +26,15 @@ use crate::store::state::State;
 use crate::sut::{Request, Sut, SutOptions};
 
 impl Engine {
+    /// It takes no disk for recovery. [`undo_unfinished`](Self::undo_unfinished), which may, must come
+    /// before any transaction.
     pub fn open(io: Io, options: StoreOptions, wakers: Wakers) -> Result<Arc<Self>> {
         Limits::check(&options)?;
         let drives = DriveOptions {
             hot: options.dirs.clone(),
             cold: options.cold_dirs.clone(),
             access: options.access,
+            adds_cold_tier: options.adds_cold_tier,
             content: Content::Store,
             hot_capacity_bytes: options.capacity_bytes,
             cold_capacity_bytes: options.cold_capacity_bytes,
@@ -41,7 +44,8 @@ impl Engine {
         let pool = Pool::for_io(Limits::idle_buffer_bytes(&options))?;
         let seed = Seed(drives.store_id());
         let memory_bytes = Limits::table_bytes(&options);
-        let sut_options = SutOptions { segment_bytes: options.segment_bytes, memory_bytes };
+        let sut_options =
+            SutOptions { segment_bytes: Limits::new_segment_bytes(&options), memory_bytes };
         let (sut, record) = Sut::open(drives, pool.clone(), sut_options)?;
         let root = match record {
             Some(record) => decode_root(&sut, &record)?,

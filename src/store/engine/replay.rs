@@ -58,32 +58,46 @@ impl Engine {
         let mut state = self.lock();
         state.log = Tail::new(end, behind, self.seed, nonce, self.limits);
         state.log.durable.sequence = state.sequence;
-        drop(state);
-        self.undo_unfinished()?;
-
-        let mut state = self.lock();
-        state.lanes = Default::default();
+        // Until it is undone, a transaction that the log ends in is hidden as an open one is.
+        state.lanes.retain(|_, lane| lane.unfinished);
         if self.is_read_only() {
             state.unpruned.clear();
+            // What the index keeps beyond its share comes out of that of charges.
+            let excess_bytes = state.index.dirty_bytes().saturating_sub(self.limits.index_bytes);
+            self.charged_bytes.fetch_add(excess_bytes, Relaxed);
         }
         self.fit_memory(&mut state);
         Ok(())
     }
 
     /// Undoes the transactions that the log ends in. They may be larger than memory, so this takes
-    /// checkpoints as an abort does.
-    fn undo_unfinished(&self) -> Result<()> {
+    /// checkpoints as an abort does. A reader cannot, and leaves them hidden.
+    pub fn undo_unfinished(&self) -> Result<()> {
+        if self.is_read_only() {
+            return Ok(());
+        }
         let state = self.lock();
         let unfinished = state.lanes.iter().filter(|(_, lane)| lane.unfinished);
         let mut unfinished: Vec<LaneId> = unfinished.map(|(&id, _)| id).collect();
         drop(state);
         unfinished.sort_unstable_by_key(|lane| lane.0);
-        let between = || {
-            if !self.is_read_only() {
-                self.keep_up_or_report();
-            }
-        };
-        unfinished.into_iter().try_for_each(|lane| self.undo(lane, between))
+        unfinished.into_iter().try_for_each(|lane| self.undo_with_checkpoints(lane))?;
+        let mut state = self.lock();
+        state.lanes.retain(|_, lane| lane.users > 0);
+        self.fit_memory(&mut state);
+        Ok(())
+    }
+
+    /// A reader keeps the pages that replay changes for as long as it is open.
+    fn check_replay_fits(&self) -> Result<()> {
+        let most_bytes = self.limits.index_bytes + self.limits.charge_bytes / 2;
+        ensure!(
+            !self.is_read_only() || self.lock().index.dirty_bytes() <= most_bytes,
+            NoMemory,
+            "a read-only recovery needs more than memory_bytes ({}): raise it, or open to write first",
+            self.options.memory_bytes
+        );
+        Ok(())
     }
 
     /// Finds the history in the checkpoint. None is needed now, except to undo the transactions
@@ -137,7 +151,7 @@ impl Engine {
                     ensure!(record.sequence < 1 << 61, Corrupt, "the log has an impossible commit");
                     if record.stage.begins() && state.lane(lane).unfinished {
                         drop(state);
-                        self.undo(lane, || ())?;
+                        self.undo(lane, || self.check_replay_fits())?;
                         state = self.lock_with(leaves.clone())?;
                     }
                     state.sequence = state.sequence.max(record.sequence);
@@ -147,6 +161,8 @@ impl Engine {
                     self.note_numbers(key);
                 }
             }
+            drop(state);
+            self.check_replay_fits()?;
         }
         open.into_iter().for_each(|(lane, record, _)| self.lock().end(lane, record));
         Ok(())

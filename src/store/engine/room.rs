@@ -202,11 +202,10 @@ impl Engine {
         )
     }
 
-    /// How far the store is past a capacity that was lowered at this open.
-    pub(super) fn overdrawn_segments(&self) -> u32 {
+    /// How far a tier is past a capacity that was lowered at this open.
+    pub(super) fn overdrawn_segments(&self, tier: Tier) -> u32 {
         let ledger = self.sut.drives().ledger();
-        let bytes =
-            ledger.used(Tier::Hot).saturating_sub(ledger.capacity(Tier::Hot).unwrap_or(u64::MAX));
+        let bytes = ledger.used(tier).saturating_sub(ledger.capacity(tier).unwrap_or(u64::MAX));
         bytes.div_ceil(self.limits.segment_bytes as u64) as u32
     }
 
@@ -216,7 +215,8 @@ impl Engine {
         // zero, and they must not wait for the punching of holes.
         let _claiming = (spare == 0).then(|| self.claiming.lock());
         let floor = self.floor(&self.lock(), Rank::Put);
-        self.sut.trim(Tier::Hot, floor + if self.overdrawn_segments() == 0 { spare } else { 0 })?;
-        self.sut.trim(Tier::Cold, COLD_RESERVE_SEGMENTS + spare)
+        let spare = |tier| if self.overdrawn_segments(tier) == 0 { spare } else { 0 };
+        self.sut.trim(Tier::Hot, floor + spare(Tier::Hot))?;
+        self.sut.trim(Tier::Cold, COLD_RESERVE_SEGMENTS + spare(Tier::Cold))
     }
 }

@@ -74,8 +74,8 @@ impl Scenario {
 
     pub fn open(&self, disk: &SimulatedDisk, access: Access) -> Result<Db> {
         let options = StoreOptions { access, ..self.options.clone() };
-        let store = Store::open(Io::simulated(disk), options)?;
-        Ok(Db { files: Files::open(&store, FILES)?, pspaces: PSpaces::new(&store), store })
+        let (store, files) = Files::open(Io::simulated(disk), options, FILES)?;
+        Ok(Db { files, pspaces: PSpaces::new(&store), store })
     }
 }
 

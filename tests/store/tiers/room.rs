@@ -10,7 +10,7 @@ fn a_store_shrinks_into_the_hot_capacity_that_comes_with_its_new_cold_tier() {
     Rng::with_seed(15).shuffle(&mut seids);
     seids.into_iter().for_each(|seid| write(&db, seid..seid + 1));
     db.close();
-    let db = Simple::open(&disk, &tiered());
+    let db = Simple::open(&disk, &StoreOptions { adds_cold_tier: true, ..tiered() });
     write(&db, 1..200);
     settle(&db);
     assert!(disk.allocated_bytes("/drive0") <= HOT_SEGMENTS * SEGMENT_BYTES);
@@ -24,7 +24,7 @@ fn a_cold_tier_can_be_added_to_a_full_store_and_is_then_needed() {
     let db = Simple::open(&disk, &alone);
     let end = (1..).find(|&seid| db.put(seid, value(seid), Durability::Lazy).is_err()).unwrap();
     db.close();
-    let db = Simple::open(&disk, &tiered());
+    let db = Simple::open(&disk, &StoreOptions { adds_cold_tier: true, ..tiered() });
     write(&db, end..END);
     assert_eq!(cold_count(&db, 1..end / 2), (end / 2 - 1).into());
     assert_sound(&db.store);
@@ -109,4 +109,40 @@ fn no_space_at_any_one_write_of_two_tiers_loses_nothing() {
             return assert!(skipped > 30);
         }
     }
+}
+
+#[test]
+fn a_cold_tier_shrinks_into_a_lowered_capacity() {
+    let disk = SimulatedDisk::new(25);
+    let with = |bytes| StoreOptions {
+        capacity_bytes: Some(16 << 20),
+        cold_capacity_bytes: Some(bytes),
+        cramped: false,
+        ..tiered()
+    };
+    let db = Simple::open(&disk, &with(400 * SEGMENT_BYTES));
+    write(&db, 1..END);
+    db.partition.place(db.space, 1..END, Placement::Cold).unwrap();
+    let mut txn = db.begin();
+    (1..END).step_by(3).for_each(|seid| txn.delete(db.space, seid).unwrap());
+    txn.commit(Durability::Lazy).unwrap();
+    settle(&db);
+    db.close();
+    let bytes = 92 * SEGMENT_BYTES;
+    assert!(disk.allocated_bytes("/cold0") > bytes);
+    let db = Simple::open(&disk, &with(bytes));
+    settle(&db);
+    assert!(disk.allocated_bytes("/cold0") <= bytes, "{}", disk.allocated_bytes("/cold0"));
+    read(&db, (2..END).step_by(3), true);
+    assert_sound(&db.store);
+}
+
+#[test]
+fn a_capacity_is_checked_against_the_segments_that_the_store_was_made_with() {
+    let disk = SimulatedDisk::new(26);
+    let capacity_bytes = Some(32 << 20);
+    Simple::open(&disk, &StoreOptions { segment_bytes: 1 << 20, capacity_bytes, ..tiered() })
+        .close();
+    let error = Store::open(Io::simulated(&disk), tiered()).err().unwrap();
+    assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains("capacity_bytes"));
 }

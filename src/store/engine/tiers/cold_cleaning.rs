@@ -23,7 +23,8 @@ impl Engine {
         let used = self.sut.stats(tier).used_segments.saturating_sub(CLEANER_STREAMS as u64 + 2);
         // A round is slow here, and the hot tier waits for its end.
         let round_segments = (live / 256).clamp(2, 8);
-        let wanted = u64::from(COLD_RESERVE_SEGMENTS) + 2 * round_segments;
+        let wanted =
+            u64::from(COLD_RESERVE_SEGMENTS + self.overdrawn_segments(tier)) + 2 * round_segments;
         let by_room = wanted.saturating_sub(self.sut.available(tier));
         let segments = used.saturating_sub(allowed).max(by_room);
         Debt {
