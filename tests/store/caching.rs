@@ -157,3 +157,30 @@ fn readers_of_records_in_order_see_whole_commits_beside_a_writer() {
         written.unwrap();
     });
 }
+
+/// Groups this far apart share one place among the runs, and some of them its tag too.
+#[test]
+fn records_far_apart_are_never_taken_for_each_other() {
+    let db = Simple::open(&SimulatedDisk::new(1), &roomy(8 << 20));
+    let seids_of = |group: Seid| group << 25..(group << 25) + 3;
+    let mut model = BTreeMap::new();
+    for (round, step) in [(0, 2), (1, 3), (2, 5)] {
+        // Only the first round writes the first group, whose run keeps the place.
+        let mut txn = db.begin();
+        for seid in (1 + round..128).step_by(step).flat_map(seids_of) {
+            if round == 2 {
+                txn.delete(db.space, seid).unwrap();
+                model.remove(&seid);
+            } else {
+                let bytes = value(seid + 9 * round, 40).bytes();
+                txn.put(db.space, seid, &bytes).unwrap();
+                model.insert(seid, bytes);
+            }
+        }
+        txn.commit(Durability::Lazy).unwrap();
+        let mut view = db.view();
+        for seid in (1..128).chain(1..128).flat_map(seids_of) {
+            assert_eq!(read(&mut view, &db, seid).as_ref(), model.get(&seid), "{seid}");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Stores that run out of room: at their capacity, on a full disk, or at any one write.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use bedplate::ErrorKind;
 use bedplate::io::{Fault, SimulatedDisk};
@@ -60,6 +61,52 @@ fn a_store_on_a_full_disk_deletes_and_writes_again() {
     let (disk, bytes) = (SimulatedDisk::new(2), 160 * SEGMENT_BYTES);
     disk.set_size_limit(Some(bytes));
     fill_reopen_delete_half_and_write_again(&disk, &options(1), bytes);
+}
+
+#[test]
+fn a_nearly_full_store_takes_overwrites_and_then_comes_to_rest() {
+    // Enough segments that the room kept for a round of cleaning is more than its least.
+    let options = StoreOptions { capacity_bytes: Some(512 * SEGMENT_BYTES), ..options(1) };
+    let disk = SimulatedDisk::new(6);
+    let db = Simple::open(&disk, &options);
+    let large = |seid, round| Value { len: 4000, ..value(seid, round) };
+    let mut rng = fastrand::Rng::with_seed(6);
+    let mut end = 1;
+    for percent in [75, 85] {
+        let count = (512 * SEGMENT_BYTES * percent / 100 / 4000) as Seid;
+        (end..count).for_each(|seid| _ = db.put(seid, large(seid, 0), Durability::Lazy).unwrap());
+        end = count;
+        for durability in [Durability::Lazy, Durability::Durable] {
+            let cleaned_before = db.store.stats().cleaned_segments;
+            for seid in std::iter::repeat_with(|| rng.u32(1..end)).take(1000) {
+                db.put(seid, large(seid, 0), durability).unwrap();
+            }
+            assert!((0..2000).any(|_| !db.store.maintain(Duration::ZERO).unwrap()));
+            assert!(db.store.stats().cleaned_segments > cleaned_before);
+            let operations = disk.operation_count();
+            assert!(!db.store.maintain(Duration::from_secs(60)).unwrap());
+            assert_eq!(disk.operation_count(), operations);
+        }
+    }
+    assert_sound(&db.store);
+}
+
+#[test]
+fn a_full_store_recovers_from_power_loss_and_deletes() {
+    let options = StoreOptions { capacity_bytes: Some(64 * SEGMENT_BYTES), ..options(1) };
+    let disk = SimulatedDisk::new(7);
+    let db = Simple::open(&disk, &options);
+    let end = fill(&db, 1);
+    assert!((0..2000).any(|_| !db.store.maintain(Duration::ZERO).unwrap()));
+    db.store.sync().unwrap();
+
+    let db = Simple::open(&disk.after_power_loss(7), &options);
+    assert!((1..end).all(|seid| db.holds(seid, Some(value(seid, 0)))));
+    let mut txn = db.begin();
+    txn.delete_range(db.space, 1, end / 2).unwrap();
+    txn.commit(Durability::Durable).unwrap();
+    assert!(fill(&db, end) - end > end / 3);
+    assert_sound(&db.store);
 }
 
 #[test]
