@@ -799,7 +799,7 @@ typedef struct bpl_stats {
      */
     uint64_t cache_hits;
     /**
-     * Reads answered by the disk.
+     * Objects and parts of large ones read from disk, those read ahead too.
      */
     uint64_t cache_misses;
     /**

@@ -65,7 +65,7 @@ pub struct bpl_stats {
     pub cleaner_debt_bytes: u64,
     /// Reads answered by the cache.
     pub cache_hits: u64,
-    /// Reads answered by the disk.
+    /// Objects and parts of large ones read from disk, those read ahead too.
     pub cache_misses: u64,
     /// Index pages read from disk.
     pub index_page_reads: u64,
