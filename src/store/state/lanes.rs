@@ -43,7 +43,13 @@ impl LaneState {
         let position = self.snapshots.partition_point(|snapshot| snapshot.sequence < sequence);
         if position == self.snapshots.len() {
             let (leaves, last_leaf) = Default::default();
-            self.snapshots.push_back(Snapshot { sequence, holders: 0, opened: now, leaves, last_leaf });
+            self.snapshots.push_back(Snapshot {
+                sequence,
+                holders: 0,
+                opened: now,
+                leaves,
+                last_leaf,
+            });
         }
         self.snapshots[position].holders += 1;
         &mut self.snapshots[position]
