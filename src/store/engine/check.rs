@@ -48,6 +48,12 @@ impl CheckReport {
     }
 }
 
+struct Piece {
+    key: Key,
+    entry: Entry,
+    is_shadow: bool,
+}
+
 struct Check<'a> {
     engine: &'a Engine,
     report: CheckReport,
@@ -82,15 +88,17 @@ impl Check<'_> {
         let mut stack: Vec<Missing> = root.entry.is_piece().then_some(root).into_iter().collect();
         while !stack.is_empty() {
             let wanted = stack.split_off(stack.len().saturating_sub(PAGES_AT_ONCE));
+            let mut pieces = Vec::new();
             for (Missing { id, .. }, page) in wanted.iter().zip(engine.read_pages(&wanted)?) {
                 match page {
-                    Ok(page) => self.page(*id, &page, &mut stack)?,
+                    Ok(page) => self.page(*id, &page, &mut stack, &mut pieces),
                     Err(piece) => {
                         self.is_partial = true;
                         self.report.note(None, engine.damaged_page(*id, piece));
                     }
                 }
             }
+            self.pieces(&pieces)?;
             progress(self.report.bytes);
         }
         if self.is_partial { Ok(()) } else { self.utilisations() }
@@ -113,29 +121,34 @@ impl Check<'_> {
         *self.live_bytes.entry(piece.address().segment()).or_default() += piece.stored_bytes();
     }
 
-    fn page(&mut self, id: PageId, page: &Page, stack: &mut Vec<Missing>) -> Result<()> {
+    fn page(&mut self, id: PageId, page: &Page, stack: &mut Vec<Missing>, pieces: &mut Vec<Piece>) {
         self.report.pages += 1;
         page.chain().iter().for_each(|&piece| self.count(piece));
         if id.level() > 0 {
             stack.extend(page.entries().map(|(slot, entry)| Missing { id: id.child(slot), entry }));
-            return Ok(());
+            return;
         }
         let entries = page.entries_and_history().chain(page.shadows());
-        let pieces = entries.filter(|(_, entry)| entry.is_piece());
-        let pieces: Vec<(Key, Entry)> = pieces.map(|(slot, entry)| (id.key(slot), entry)).collect();
-        let mut rest = &pieces[..];
+        for (slot, entry) in entries.filter(|(_, entry)| entry.is_piece()) {
+            let is_shadow = page.shadow(slot) == Some(entry);
+            pieces.push(Piece { key: id.key(slot), entry, is_shadow });
+        }
+    }
+
+    /// Verifies the pieces of several leaves, so that sparse ones share their reads.
+    fn pieces(&mut self, mut rest: &[Piece]) -> Result<()> {
         while !rest.is_empty() {
-            let count = self.engine.batch_of(rest.iter().map(|&(_, entry)| entry));
+            let count = self.engine.batch_of(rest.iter().map(|piece| piece.entry));
             let batch = rest.split_off(..count).unwrap_or_default();
-            let read = self.engine.read_pieces(batch.iter().map(|&(_, entry)| entry))?;
-            for (position, &(key, entry)) in batch.iter().enumerate() {
+            let read = self.engine.read_pieces(batch.iter().map(|piece| piece.entry))?;
+            for (position, &Piece { key, entry, is_shadow }) in batch.iter().enumerate() {
                 self.count(entry);
                 self.report.pieces += 1;
                 self.report.bytes += entry.len() as u64;
                 if read.verified(position).is_none() {
-                    let is_shadow = page.shadow(key.0 as u8) == Some(entry);
                     if is_shadow && !self.engine.is_read_only() {
-                        self.damaged_shadows.entry(id).or_default().push(key.0 as u8);
+                        let slots = self.damaged_shadows.entry(PageId::leaf_of(key)).or_default();
+                        slots.push(key.0 as u8);
                     }
                     let is_object = key.chunk_number().is_none() && !is_shadow;
                     let object = is_object.then(|| (key.space(), key.seid()));
