@@ -80,7 +80,7 @@ template <size_t objects> static void views(size_t count) {
     REPEAT("get in each", size_t at = i % count; OK(bpl_view_get(views[at], f.space, 1 + scattered(at, objects), &object));
            CHECK(memcmp(object.data, &at, sizeof at) == 0));
     REPEAT("open, close one more", bpl_view_close(f.view()));
-    REPEAT("commit", overwrite(i));
+    EACH("commit", 100000, overwrite(i));
     REPEAT("stats", OK(bpl_store_stats(f.store, &stats)));
     EACH("close the oldest, commit, open", count, bpl_view_close(views[i]); overwrite(i); views[i] = f.view());
     EACH("close", count, bpl_view_close(views[i]));
