@@ -62,7 +62,7 @@ pub struct Central {
     pub large_slice: CachePadded<Slice>,
     pub heap: CachePadded<Lock<Heap>>,
     pub shards: Lock<Shards>,
-    /// The length of `shards.all`, to which work that visits every shard is rationed.
+    /// The shards that have owners. Work that visits them all is rationed by it.
     pub shard_count: AtomicUsize,
     /// The shards that have asked for a rebalance since the last.
     pub starved_count: AtomicUsize,
@@ -86,7 +86,7 @@ impl Central {
             large_slice: CachePadded::default(),
             heap: CachePadded::default(),
             shards: Lock::default(),
-            shard_count: AtomicUsize::new(1),
+            shard_count: AtomicUsize::new(0),
             starved_count: AtomicUsize::new(0),
             handle_count: AtomicUsize::new(0),
             bad_return_count: AtomicU64::new(0),
@@ -196,10 +196,10 @@ impl Central {
         let shard = shards.unowned.pop().unwrap_or_else(|| {
             let shard = platform::leak(Shard::new(self, shards.all.len()));
             shards.all.push(shard);
-            self.shard_count.store(shards.all.len(), Relaxed);
             shard
         });
         shard.set_owner(owner.unwrap_or(shard.id()));
+        self.shard_count.fetch_add(1, Relaxed);
         shard
     }
 

@@ -127,6 +127,7 @@ impl Central {
         shard.set_owner(NOBODY);
         locked.drain();
         shards.unowned.push(shard);
+        self.shard_count.fetch_sub(1, Relaxed);
     }
 
     fn empty_caches(&self) {
