@@ -18,7 +18,7 @@ use crate::store::records::RootRecord;
 use crate::store::state::{State, Usage};
 use crate::sut::SegmentId;
 
-const PAGES_AT_ONCE: usize = 64;
+const PAGES_AT_ONCE: usize = 16;
 
 pub struct Checkpoint {
     record: RootRecord,
@@ -94,7 +94,9 @@ impl Checkpoint {
     }
 
     fn write_pages(&mut self, engine: &Engine, stream: &mut Stream) -> Result<()> {
+        let mut may_yield = true;
         loop {
+            may_yield = may_yield && engine.yield_to_committers();
             if self.images.is_empty() {
                 self.images = engine.lock().index.next_images(PAGES_AT_ONCE);
             }

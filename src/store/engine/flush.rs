@@ -82,6 +82,18 @@ impl Engine {
         Ok(())
     }
 
+    /// For a long computation beside durable commits. The kernel ends their writes on a thread that
+    /// is tied to one core, and that would wait out our time slice. False if giving way took long, as
+    /// it does where others want the core too.
+    pub(super) fn yield_to_committers(&self) -> bool {
+        if self.waiting.expected.load(Relaxed) == 0 {
+            return true;
+        }
+        let started = Instant::now();
+        std::thread::yield_now();
+        started.elapsed() < Duration::from_millis(1)
+    }
+
     /// Returns once everything in the log so far is durable.
     pub fn sync(&self) -> Result<()> {
         let end = self.lock().log.end();
