@@ -47,7 +47,7 @@ impl Engine {
             };
             if !claim.is_met(&state) {
                 drop(state);
-                match self.claim(claim) {
+                match self.claim(claim, &reclaiming) {
                     Err(full) if full.kind() == ErrorKind::NoSpace => {
                         self.reclaim(&mut reclaiming, full)?;
                     }

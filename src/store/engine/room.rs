@@ -113,8 +113,9 @@ impl Engine {
             + state.reserve.kept_from(rank, live_segments, self.limits.segment_bytes)
     }
 
-    pub(super) fn claim(&self, claim: Claim) -> Result<()> {
-        if self.lock().log.segments_held() < claim.log_segments {
+    pub(super) fn claim(&self, claim: Claim, reclaiming: &Reclaiming) -> Result<()> {
+        // Pacing makes garbage of its own, so one that is reclaiming would never run out of steps.
+        if !reclaiming.has_waited && self.lock().log.segments_held() < claim.log_segments {
             self.pace()?;
         }
         let result = match self.claim_down_to(claim, Rank::Put) {
