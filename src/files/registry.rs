@@ -154,7 +154,8 @@ impl Registry {
             let mut record = updated;
             for tier in Tier::ALL {
                 record.parts[tier as usize].bytes *= u64::from(is_complete);
-                summary.footprint[tier as usize] += record.footprint(tier);
+                let total = &mut summary.footprint[tier as usize];
+                *total = total.saturating_add(record.footprint(tier));
             }
             txn.set_name(GENERATIONS, &record.generation.to_be_bytes(), record.as_bytes())
         })?;

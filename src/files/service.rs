@@ -130,8 +130,10 @@ impl Shared {
     }
 
     pub fn release(&self, tier: Tier, bytes: u64) {
-        self.footprint[tier as usize].fetch_sub(bytes, Relaxed);
-        self.drives().ledger().release(tier, bytes);
+        // The total and the layouts both come from disk, and nothing there makes them agree.
+        let less = |held: u64| Some(held.saturating_sub(bytes));
+        let held = self.footprint[tier as usize].fetch_update(Relaxed, Relaxed, less);
+        self.drives().ledger().release(tier, bytes.min(held.unwrap_or(0)));
     }
 
     fn remove_all_unneeded(&self) -> Result<()> {
