@@ -9,8 +9,8 @@ use crate::files::Files;
 use crate::store::{Name, Seid, Space, SpaceListing, Store};
 use crate::{ErrorKind, Result};
 
-/// Verifies the index, the segment table, the names, and every byte of every object and file. The
-/// store is sound if the totals count no damage. A writable store takes a checkpoint first.
+/// Verifies the index, both copies of the root and the segment table, the names, and every byte of
+/// every object and file. The store is sound if the totals count no damage. A writable store takes a checkpoint first.
 pub fn check(store: &Store, files: &Files, observer: &mut dyn Observer) -> Result<Totals> {
     let mut tally = Tally::new(observer, stored_bytes(store, files));
     let (mut verified_bytes, mut progress) = (0, Ok(()));
@@ -39,7 +39,7 @@ pub fn check(store: &Store, files: &Files, observer: &mut dyn Observer) -> Resul
     let mut manner = Manner::SkippingObjects;
     if has_unread || !tally.unnamed.is_empty() {
         manner = Manner::Lenient;
-        tally.expected_bytes += verified_bytes;
+        tally.expected_bytes = tally.expected_bytes.saturating_add(verified_bytes);
     }
     match store.snapshot() {
         Ok(snapshot) => {
@@ -47,6 +47,9 @@ pub fn check(store: &Store, files: &Files, observer: &mut dyn Observer) -> Resul
         }
         Err(error) if error.kind() == ErrorKind::Corrupt => tally.note(Place::default(), &error),
         Err(error) => return Err(error),
+    }
+    for error in store.services().sut().damaged_copies() {
+        tally.note(Place::default(), &error.caused(error.kind(), "one of two copies"));
     }
     store.forgiven().iter().for_each(|error| tally.note(Place::default(), error));
     Ok(tally.finish())

@@ -55,7 +55,8 @@ pub struct Walk<'a, 'tally> {
 
 /// About how much a walk of everything reads.
 pub fn stored_bytes(store: &Store, files: &Files) -> u64 {
-    store.stats().live_bytes + Tier::ALL.map(|tier| files.footprint_bytes(tier)).iter().sum::<u64>()
+    let footprints = Tier::ALL.map(|tier| files.footprint_bytes(tier));
+    footprints.into_iter().fold(store.stats().live_bytes, u64::saturating_add)
 }
 
 impl Walk<'_, '_> {

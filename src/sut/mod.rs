@@ -29,6 +29,7 @@ mod address;
 mod allocate;
 mod backing;
 mod checkpoint;
+mod copies;
 mod disk;
 mod free_set;
 mod open;

@@ -147,11 +147,6 @@ fn open_tier(disk: &Arc<Disk>, tier: Tier, state: &RootState) -> Result<OpenTier
     let mut tree = Tree::new(sections.clone(), top, recorded.segments, state.generation, scorer);
     let summary = tree.summary();
     let backed = u64::from(summary.used) + u64::from(summary.spare);
-    ensure!(
-        backed <= u64::from(recorded.segments),
-        Corrupt,
-        "the root counts more segments than the {tier} tier has"
-    );
     tree.extend(segments.end()?);
 
     let [first, second] = sections.sizes()?;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::BLOCK_BYTES;
 use super::disk::{Disk, Durability, TrackedFile};
-use super::section::Section;
+use super::section::{Position, Section};
+use super::{BLOCK_BYTES, MAX_SEGMENTS, check_segment_bytes};
 use crate::checksum::checksum;
 use crate::drives::Tier;
 use crate::error::{ensure, error};
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The longest record that a checkpoint takes from its client.
 pub const MAX_ROOT_RECORD_BYTES: usize = 4096;
@@ -19,6 +19,8 @@ pub const DIVISION_BYTES: usize = 4 * BLOCK_BYTES;
 
 const MAGIC: [u8; 8] = *b"BPL-ROOT";
 const FORMAT: u32 = 1;
+/// No store counts so far, and one that starts below it cannot wrap.
+const COUNTER_LIMIT: u64 = 1 << 63;
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -54,6 +56,19 @@ pub struct RootState {
     pub segment_bytes: u32,
     pub record: Vec<u8>,
     pub tiers: [TierRoot; 2],
+}
+
+impl RootState {
+    fn is_possible(&self) -> bool {
+        let is_possible = |TierRoot { segments, top, .. }: &TierRoot| {
+            *segments <= MAX_SEGMENTS
+                && top.is_possible(Position::top(*segments), *segments, self.segment_bytes)
+        };
+        self.generation.max(self.clock).max(self.next_incarnation) < COUNTER_LIMIT
+            && self.record.len() <= MAX_ROOT_RECORD_BYTES
+            && check_segment_bytes(self.segment_bytes.into()).is_ok()
+            && self.tiers.iter().all(is_possible)
+    }
 }
 
 pub struct Root {
@@ -146,7 +161,14 @@ impl Root {
         ensure!(format == FORMAT, Corrupt, "{place} has format {format}, and not {FORMAT}");
         let ours = header.store == self.disk.drives.store_id();
         ensure!(ours, Corrupt, "{place} belongs to another store");
+        let is_possible = header.sequence < COUNTER_LIMIT && state.is_possible();
+        ensure!(is_possible, Corrupt, "{place} holds impossible values");
         Ok((header.sequence, state))
+    }
+
+    /// What is wrong with each division that cannot be read now.
+    pub fn damage(&self) -> impl Iterator<Item = Error> {
+        (0..2).filter_map(|copy| self.read(copy).err())
     }
 
     pub fn state(&self) -> Option<&RootState> {

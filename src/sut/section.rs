@@ -153,6 +153,31 @@ impl Section {
         transmute_mut!(self)
     }
 
+    /// Whether it could lie at `position` in a table of `segments`. With this, and each section
+    /// [agreeing](Self::agrees_with) with its link, no count that is derived from the table can wrap.
+    pub fn is_possible(&self, position: Position, segments: u32, segment_bytes: u32) -> bool {
+        let rest = u64::from(segments.saturating_sub(position.first));
+        if position.level == 0 {
+            return self.entries().iter().zip(0..).all(|(entry, number)| match entry.backing() {
+                Backing::Hole => entry.live_bytes == 0,
+                _ => entry.live_bytes <= segment_bytes && number < rest,
+            });
+        }
+        let span = position.child(0).span();
+        self.links().iter().zip(0..).all(|(link, number)| {
+            let Summary { used, spare, live_bytes, .. } = link.summary;
+            let room = if link.generation == 0 { 0 } else { rest.saturating_sub(number * span) };
+            link.slot <= 1
+                && u64::from(used) + u64::from(spare) <= room.min(span)
+                && live_bytes <= u64::from(used) * u64::from(segment_bytes)
+        })
+    }
+
+    pub fn agrees_with(&self, link: &Link, level: u32, scorer: Scorer) -> bool {
+        let counts = |summary: Summary| (summary.used, summary.spare, summary.live_bytes);
+        counts(self.summarise(level, scorer)) == counts(link.summary)
+    }
+
     pub fn summarise(&self, level: u32, scorer: Scorer) -> Summary {
         if level == 0 {
             Summary::merge(self.entries().iter().map(Summary::of_entry), scorer)

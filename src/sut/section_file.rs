@@ -78,27 +78,24 @@ impl SectionFile {
         if link.generation == 0 {
             return Ok((Section::empty(), false));
         }
-        let offset = position.offset(link.slot);
-        let mut block = self.disk.pool.get(BLOCK_BYTES)?;
-        let mut failure = None;
-        for TrackedFile { file, .. } in self.files() {
-            let read = file.read_at(offset, &mut block).and_then(|()| {
-                let sound = checksum(&block) == link.checksum;
-                Section::read_from_bytes(&block).ok().filter(|_| sound).ok_or_else(|| {
-                    let path = file.path();
-                    error!(
-                        Corrupt,
-                        "the section at offset {offset} of {} is damaged",
-                        path.display()
-                    )
-                })
-            });
-            match read {
-                Ok(section) => return Ok((section, failure.is_some())),
-                Err(error) => failure = Some(error),
-            }
-        }
-        Err(failure.unwrap_or_else(|| error!(Corrupt, "both {} files are missing", self.stem())))
+        let first = self.read_copy(0, position, link).map(|section| (section, false));
+        first.or_else(|_| self.read_copy(1, position, link).map(|section| (section, true)))
+    }
+
+    /// One copy of a section that has been written.
+    pub fn read_copy(&self, copy: usize, position: Position, link: &Link) -> Result<Section> {
+        let file = self.copies[copy].get().map(|copy| &copy.file);
+        let file = file.ok_or_else(|| error!(Corrupt, "{}.{copy} is missing", self.stem()))?;
+        let (offset, mut block) = (position.offset(link.slot), self.disk.pool.get(BLOCK_BYTES)?);
+        file.read_at(offset, &mut block)?;
+        let sound = checksum(&block) == link.checksum;
+        Section::read_from_bytes(&block).ok().filter(|_| sound).ok_or_else(|| {
+            error!(
+                Corrupt,
+                "the section at offset {offset} of {} is damaged",
+                file.path().display()
+            )
+        })
     }
 
     /// Writes to both copies, for the next checkpoint to sync.

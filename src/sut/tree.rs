@@ -15,6 +15,7 @@ use super::section_file::{SectionFile, SectionImage};
 use super::victims::Scorer;
 use crate::Result;
 use crate::checksum::checksum;
+use crate::error::ensure;
 
 /// The most that one resident section costs.
 pub const NODE_BYTES: u64 = (size_of::<Node>() + LINKS_PER_BRANCH * size_of::<usize>()) as u64;
@@ -145,7 +146,7 @@ pub struct Tree {
     /// Above the limit when the last eviction fell short, so that failing is not tried at every step.
     evict_at: usize,
     /// Sections of which one copy was found damaged. The next checkpoint rewrites them.
-    damaged: BTreeSet<Position>,
+    pub damaged: BTreeSet<Position>,
     pub frozen: bool,
     pub scorer: Scorer,
 }
@@ -325,6 +326,13 @@ impl Tree {
                 Some(child) => child,
                 absent => {
                     let (section, damaged) = self.file.read(at, &link)?;
+                    ensure!(
+                        section.is_possible(at, self.len, self.scorer.segment_bytes)
+                            && section.agrees_with(&link, at.level, self.scorer),
+                        Corrupt,
+                        "the table's section for the segments from {} holds impossible values",
+                        at.first
+                    );
                     if damaged {
                         self.damaged.insert(at);
                     }

@@ -96,3 +96,40 @@ fn a_read_only_open_adopts_in_memory_and_writes_nothing() {
     assert_eq!((live_bytes, stream, reserved), (9, 7, true));
     assert_eq!(sut.allocate(request(Tier::Hot)).unwrap_err().kind(), ErrorKind::Invalid);
 }
+
+#[test]
+fn damage_to_a_copy_that_no_read_needs_is_found_and_mended() {
+    let (setup, disk, _) = store();
+    let (sut, _) = setup.open(&disk).unwrap();
+    assert!(sut.damaged_copies().is_empty());
+    let paths = ["/hot0/root.0", "/hot1/hot-table.1"];
+    paths.iter().for_each(|path| damage_every_block(&disk, path));
+    let damage = sut.damaged_copies();
+    assert_eq!(damage.len(), 2);
+    assert!(damage.iter().zip(paths).all(|(error, path)| error.to_string().contains(path)));
+    sut.checkpoint(b"new").unwrap();
+    assert!(sut.damaged_copies().is_empty());
+}
+
+/// Whatever the checksum says, a table whose counts cannot be true is refused.
+#[test]
+fn forged_counts_in_the_root_are_corrupt() {
+    use crate::checksum::checksum;
+    let (setup, sound, _) = store();
+    // The top bit of the generation, the segment size and the tier's length. Then, in the first link
+    // after the header and the record, that of the slot, the used count and the live bytes.
+    for offset in [47, 67, 75, 99 + 7, 99 + 19, 99 + 31] {
+        let disk = sound.snapshot();
+        for path in ["/hot0/root.0", "/hot1/root.1"] {
+            let sum = || checksum(&disk.file_bytes(path).unwrap()[..BLOCK_BYTES - 4]);
+            let before = sum();
+            disk.flip_bit(path, offset, 7).unwrap();
+            let changed = before ^ sum();
+            for bit in (0..32).filter(|bit| changed >> bit & 1 != 0) {
+                disk.flip_bit(path, BLOCK_BYTES as u64 - 4 + bit / 8, bit as u8 % 8).unwrap();
+            }
+        }
+        let error = setup.open(&disk).err().unwrap();
+        assert!(error.to_string().ends_with("holds impossible values"), "{offset}: {error}");
+    }
+}
