@@ -36,6 +36,7 @@ for name in stat check ls get put backup salvage export import compact; do
 done
 
 expect 0 "copied 2 objects and 1 file," backup a b --to c d e --segment 64K
+mkdir -p plain/lost+found
 expect 0 exported export c d e --to plain/
 expect 0 imported import f --from plain
 bedplate get f -p main -f ../numbers | cmp - numbers
@@ -52,7 +53,18 @@ expect 2 "bedplate: " check a
 expect 2 "bedplate: " put nowhere -p main -f key -i numbers
 mkdir mistake
 expect 2 "bedplate: " compact f --cold mistake --capacity 64M
+expect 2 "no cold tier" put f --create --cold mistake --capacity 64M -p main -f key -i numbers
+expect 2 "name is 1 to 255" put nowhere --create -p '' -f key -i numbers
+expect 2 "--seid" put nowhere --create -p main -s notes --seid 0 -i numbers
+expect 2 "bedplate backup <DIR>... --to <DIR>..." backup --to nowhere a b
+mv plain/partitions/main/files outside && ln -s "$PWD/outside" plain/partitions/main/files
+expect 2 "is a symbolic link" import nowhere --from plain
 if [ -e nowhere ] || ! rmdir mistake; then fail "a refused command left something"; fi
+
+printf damage | dd of=d/root.1 bs=1 seek=40 conv=notrunc 2>/dev/null
+expect 1 "one of two copies: offset 0 of d/root.1 is damaged" check c d e
+expect 0 compacted compact c d e
+expect 0 "all sound" check c d e
 
 grep -abo 'a line to damage' f/* | while IFS=: read -r file offset _; do
     printf A | dd of="$file" bs=1 seek="$offset" conv=notrunc 2>/dev/null

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgGroup, Command, value_parser};
 
+use crate::store::FULL_FRONTIER;
+
 const FOOTNOTE: &str = "\
 Examples:
   bedplate stat /mnt/a/db /mnt/b/db
@@ -28,8 +30,12 @@ pub fn grammar() -> Command {
 fn item_commands() -> [Command; 4] {
     let partition = || name("partition", "NAME", "The partition").short('p');
     let space = || name("space", "NAME", "A Space, by name").short('s');
-    let space_id = || number("space-id", "ID", "A Space, by id: PSpaces' have no names");
-    let seid = |help| number("seid", "SEID", help).conflicts_with("file");
+    let space_id = || {
+        option("space-id", "ID", "A Space, by id: PSpaces' have no names")
+            .value_parser(value_parser!(u32))
+    };
+    let seids = || value_parser!(u32).range(1..i64::from(FULL_FRONTIER));
+    let seid = |help| option("seid", "SEID", help).value_parser(seids()).conflicts_with("file");
     let file = || name("file", "KEY", "A file, by key").short('f');
     let one_of = |ids: &[&'static str]| ArgGroup::new("item").args(ids);
     [
@@ -48,7 +54,7 @@ fn item_commands() -> [Command; 4] {
         .arg(name("prefix", "TEXT", "Only the files whose keys start with this"))
         .group(one_of(&["space", "space-id", "prefix"]).requires("partition")),
         command(
-            "get",
+            "get -p <NAME> <-f <KEY> | -s <NAME> --seid <SEID>>",
             "Writes out one object or file",
             &[
                 "db -p main -s pages --seid 7 | xxd",
@@ -61,7 +67,7 @@ fn item_commands() -> [Command; 4] {
         .args([size("offset", "Start here"), size("length", "Write at most this much")])
         .arg(path("output", "FILE", "Write here, not to standard output").short('o')),
         command(
-            "put",
+            "put -p <NAME> <-f <KEY> | -s <NAME>>",
             "Stores one object or file, durably",
             &[
                 "db --create -p main -f logs/today -i today.log",
@@ -87,21 +93,21 @@ fn whole_commands() -> [Command; 6] {
             &["/mnt/a/db /mnt/b/db"],
         ),
         command(
-            "backup",
+            "backup --to <DIR>...",
             "Copies a store to new drives, any number of them",
             &["db --to /backups/monday", "db --to /mnt/a/db /mnt/b/db /mnt/c/db"],
         )
         .args(target()),
         command(
-            "salvage",
+            "salvage --to <DIR>...",
             "Copies what is sound in a damaged store to a new one, and lists what is not",
             &["db --to rescued >lost.txt"],
         )
         .args(target()),
-        command("export", "Writes a store out as plain files", &["db --to plain"])
+        command("export --to <DIR>", "Writes a store out as plain files", &["db --to plain"])
             .arg(path("to", "DIR", "A directory that is empty or missing").required(true)),
         command(
-            "import",
+            "import --from <DIR>",
             "Makes a new store from an export",
             &["/mnt/a/db /mnt/b/db --from plain"],
         )
@@ -112,10 +118,15 @@ fn whole_commands() -> [Command; 6] {
     ]
 }
 
-fn command(name: &'static str, about: &'static str, examples: &[&str]) -> Command {
+/// `synopsis` is the command's name, and then the options that it requires.
+fn command(synopsis: &'static str, about: &'static str, examples: &[&str]) -> Command {
+    let (name, required) = synopsis.split_at(synopsis.find(' ').unwrap_or(synopsis.len()));
     let examples: String = examples.iter().map(|it| format!("\n  bedplate {name} {it}")).collect();
     let dirs = Arg::new("dirs").value_name("DIR").num_args(1..).required(true);
+    // The store comes first: after an option that takes directories, it would be read as more of them.
+    let usage = format!("bedplate {name} <DIR>...{required} [OPTIONS]");
     Command::new(name)
+        .override_usage(usage)
         .about(about)
         .after_help(format!("Examples:{examples}"))
         .arg(
@@ -152,10 +163,6 @@ fn flag(id: &'static str, help: &'static str) -> Arg {
 
 fn name(id: &'static str, value: &'static str, help: &'static str) -> Arg {
     option(id, value, help).value_parser(value_parser!(OsString)).allow_hyphen_values(true)
-}
-
-fn number(id: &'static str, value: &'static str, help: &'static str) -> Arg {
-    option(id, value, help).value_parser(value_parser!(u32))
 }
 
 fn path(id: &'static str, value: &'static str, help: &'static str) -> Arg {

@@ -12,7 +12,7 @@ use crate::drives::Access;
 use crate::error::{ensure, error};
 use crate::files::{FileOptions, Files, check_key_bytes};
 use crate::inspect::{Observer, PartitionSummary, shown};
-use crate::store::{Durability, MAX_OBJECT_BYTES, Partition, Seid, Space, Store, View};
+use crate::store::{Durability, MAX_OBJECT_BYTES, Partition, Seid, Space, Store, View, check_name};
 use crate::{Error, Result};
 
 const PIECE_BYTES: usize = 1 << 20;
@@ -117,8 +117,10 @@ pub fn put(arguments: &Arguments<'_>) -> Result<Outcome> {
     };
     let key = arguments.bytes("file");
     key.iter().try_for_each(|key| check_key_bytes(key.len()))?;
-    let (store, files) = arguments.open_to_write()?;
     let name = arguments.bytes("partition").unwrap_or_default();
+    check_name("partition", &name)?;
+    arguments.bytes("space").iter().try_for_each(|name| check_name("Space", name))?;
+    let (store, files) = arguments.open_to_write()?;
     let stored = store.partition(&name, arguments.flag("create")).and_then(|partition| match key {
         Some(key) => put_file(&files, &partition, &key, input),
         None => put_object(arguments, &partition, input),

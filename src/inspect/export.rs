@@ -26,7 +26,9 @@ pub fn export(
     if !root.exists() {
         fs::create_dir(root).map_err(failed("create", root))?;
     }
-    let is_empty = fs::read_dir(root).map_err(failed("list", root))?.next().is_none();
+    // An empty file system has this one name.
+    let mut entries = fs::read_dir(root).map_err(failed("list", root))?;
+    let is_empty = entries.all(|entry| entry.is_ok_and(|it| it.file_name() == "lost+found"));
     ensure!(is_empty, Exists, "{} is not empty", root.display());
 
     let manifest = root.join(MANIFEST);

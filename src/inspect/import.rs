@@ -31,8 +31,15 @@ pub fn import(root: &Path, target: &Location, observer: &mut dyn Observer) -> Re
                 );
                 next_number = Some(number);
             }
-            Line::Space(listing) => for_each_object(&folder.space(&listing), |_, it| measure(it))?,
-            Line::File { key } => measure(&folder.file(&key))?,
+            Line::Space(listing) => {
+                let space = folder.space(&listing);
+                refuse_links(root, &space)?;
+                for_each_object(&space, |_, path| measure(path))?;
+            }
+            Line::File { key } => {
+                refuse_links(root, &folder.files())?;
+                measure(&folder.file(&key))?;
+            }
             _ => {}
         }
         Ok(())
@@ -102,7 +109,13 @@ fn for_each_object(space: &Path, mut visit: impl FnMut(Seid, &Path) -> Result<()
     seids.into_iter().try_for_each(|seid| visit(seid, &space.join(seid.to_string())))
 }
 
-/// A symbolic link is refused: it could bring in what is outside the export.
+/// A symbolic link could bring in what is outside the export.
+fn refuse_links(root: &Path, directory: &Path) -> Result<()> {
+    let link = directory.ancestors().take_while(|it| *it != root).find(|it| it.is_symlink());
+    link.map_or(Ok(()), |link| Err(error!(Invalid, "{} is a symbolic link", link.display())))
+}
+
+/// A symbolic link is no plain file.
 fn plain_size(path: &Path) -> Result<u64> {
     let metadata = fs::symlink_metadata(path).map_err(failed("open", path))?;
     ensure!(metadata.is_file(), Invalid, "{} is not a plain file", path.display());
