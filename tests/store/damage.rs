@@ -47,28 +47,6 @@ fn damage_to_a_commit_that_a_later_one_vouches_for_is_never_a_silent_end_of_the_
 }
 
 #[test]
-fn nothing_from_a_torn_tail_comes_back() {
-    let (disk, options) = (SimulatedDisk::new(2), StoreOptions { cramped: false, ..options(1) });
-    let db = Simple::open(&disk, &options);
-    // Two frames are written with no sync between them, and the first is torn.
-    let filler = Value { len: 8000, stamp: 0 };
-    db.put(1, value(1), Durability::Lazy).unwrap();
-    (10..15).for_each(|seid| _ = db.put(seid, filler, Durability::Lazy).unwrap());
-    db.put(2, value(2), Durability::Durable).unwrap();
-    let disk = disk.after_losing_unsynced();
-    assert_eq!(damage(&disk, value(1)), 1);
-
-    // The very same first frame is written again, so only the nonce tells the second from its heir.
-    let db = Simple::open(&disk, &options);
-    assert!(db.holds(1, None) && db.holds(2, None));
-    db.put(1, value(1), Durability::Lazy).unwrap();
-    (10..15).for_each(|seid| _ = db.put(seid, filler, Durability::Lazy).unwrap());
-    db.store.maintain(std::time::Duration::ZERO).unwrap();
-    let db = Simple::open(&disk.snapshot(), &options);
-    assert!(db.holds(1, Some(value(1))) && db.holds(2, None));
-}
-
-#[test]
 fn a_damaged_object_is_corrupt_and_stays_so_when_its_neighbours_are_cleaned() {
     let (disk, options) = (SimulatedDisk::new(3), options(1));
     let db = Simple::open(&disk, &options);

@@ -53,6 +53,14 @@ impl Content {
         self.groups.get(&(block / GROUP_BLOCKS))?.get(&block).map(|bytes| &**bytes)
     }
 
+    /// The offsets of the sectors that are not all zero.
+    pub fn used_sectors(&self) -> impl Iterator<Item = u64> {
+        self.groups.values().flat_map(|group| group.iter()).flat_map(|(block, bytes)| {
+            let sectors = (block * BLOCK..).step_by(SECTOR_BYTES).zip(bytes.chunks(SECTOR_BYTES));
+            sectors.filter(|(_, sector)| **sector != [0; SECTOR_BYTES]).map(|(offset, _)| offset)
+        })
+    }
+
     /// Returns the bytes read, which are fewer only at the end of the file.
     pub fn read(&self, offset: u64, buffer: &mut [u8]) -> usize {
         let total = self.size.saturating_sub(offset).min(buffer.len() as u64) as usize;

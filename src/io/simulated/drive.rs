@@ -81,6 +81,7 @@ pub(super) enum Fate {
     KeepPrefix,
     LoseOne,
     Scatter,
+    TearAll,
 }
 
 impl Fate {
@@ -93,7 +94,7 @@ impl Fate {
         let chosen = rng.usize(..count.max(1));
         let survives = |index| match self {
             Self::LoseAll => false,
-            Self::KeepAll => true,
+            Self::KeepAll | Self::TearAll => true,
             Self::KeepPrefix => index <= chosen,
             Self::LoseOne => index != chosen,
             Self::Scatter => rng.u8(..4) > 0,
@@ -102,7 +103,7 @@ impl Fate {
     }
 
     fn tears(self, rng: &mut Rng) -> bool {
-        matches!(self, Self::Scatter) && rng.bool()
+        matches!(self, Self::TearAll) || matches!(self, Self::Scatter) && rng.bool()
     }
 }
 

@@ -241,7 +241,12 @@ impl Drop for SimulatedFile {
     fn drop(&mut self) {
         self.mount.release(|machine| match machine.open_inodes.get_mut(&self.inode) {
             Some(handles) if *handles > 1 => *handles -= 1,
-            _ => _ = machine.open_inodes.remove(&self.inode),
+            _ => {
+                machine.open_inodes.remove(&self.inode);
+                if machine.hardware.fails_closed_files && !self.is_direct() {
+                    _ = self.inode(machine).map(Inode::fail_sync);
+                }
+            }
         });
     }
 }

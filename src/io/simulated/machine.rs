@@ -24,6 +24,7 @@ pub(super) struct Hardware {
     pub refuses_holes: bool,
     pub refuses_direct_open: bool,
     pub refuses_direct_writes: bool,
+    pub fails_closed_files: bool,
 }
 
 impl Hardware {
@@ -37,6 +38,7 @@ impl Hardware {
             refuses_holes: false,
             refuses_direct_open: false,
             refuses_direct_writes: false,
+            fails_closed_files: false,
         }
     }
 

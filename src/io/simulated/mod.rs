@@ -69,6 +69,11 @@ impl SimulatedDisk {
         self.crash(0, |_| Fate::LoseAll)
     }
 
+    /// A separate disk on which every unsynced write is torn.
+    pub fn after_tearing_unsynced(&self, seed: u64) -> Self {
+        self.crash(seed, |_| Fate::TearAll)
+    }
+
     fn crash(&self, seed: u64, fate: impl Fn(&mut Rng) -> Fate) -> Self {
         let mut hardware = self.0.lock().hardware.clone();
         let mut rng = Rng::with_seed(hardware.rng.u64(..) ^ seed);
@@ -162,6 +167,11 @@ impl SimulatedDisk {
         self.0.lock().hardware.refuses_direct_writes = true;
     }
 
+    /// Makes the write-back of a buffered file fail once nobody has it open, so nobody is told.
+    pub fn fail_closed_files(&self) {
+        self.0.lock().hardware.fails_closed_files = true;
+    }
+
     /// Puts an empty, durable directory at `path`, in place of any that is there.
     pub fn add_directory(&self, path: impl AsRef<Path>) {
         let hardware = &mut self.0.lock().hardware;
@@ -194,6 +204,11 @@ impl SimulatedDisk {
             inode.visible.read(0, &mut bytes);
             bytes
         })
+    }
+
+    /// The offsets of the 512-byte sectors of the file at `path` that are not all zero.
+    pub fn used_sectors(&self, path: impl AsRef<Path>) -> Result<Vec<u64>> {
+        self.with_inode(path.as_ref(), |inode| inode.visible.used_sectors().collect())
     }
 
     fn with_inode<T>(&self, path: &Path, act: impl FnOnce(&mut Inode) -> T) -> Result<T> {

@@ -32,7 +32,11 @@ pub fn change_object(txn: &mut Txn, model: &mut Written, rng: &mut Rng) -> Resul
     let seid = space.some_seid(rng);
     match rng.u32(..1000) {
         0..720 => {
-            let bytes = some_object(rng);
+            // A stale copy of the same length gets past every test but its checksum.
+            let bytes = match space.objects.get(&seid).filter(|_| rng.bool()) {
+                Some(old) => Bytes::random(old.get().len(), rng),
+                None => some_object(rng),
+            };
             if rng.u8(..6) == 0 {
                 txn.put_to_fill(id, seid, bytes.get().len())?.copy_from_slice(bytes.get());
             } else {
@@ -60,6 +64,19 @@ pub fn change_object(txn: &mut Txn, model: &mut Written, rng: &mut Rng) -> Resul
             model.spaces.remove(&name);
         }
         _ => compare_one(txn.view(), space, rng)?,
+    }
+    Ok(())
+}
+
+/// Adds objects and overwrites none, so that the store fills up.
+pub fn hoard(txn: &mut Txn, model: &mut Written, rng: &mut Rng) -> Result<()> {
+    let id = txn.open_space(b"s0", true)?;
+    let space = model.spaces.entry(b"s0".to_vec()).or_insert(SpaceModel::new(id));
+    for _ in 0..8 {
+        let (seid, bytes) = (txn.allocate(id, 1)?, Bytes::random(rng.usize(..12_000), rng));
+        txn.put(id, seid, bytes.get())?;
+        space.objects.insert(seid, bytes);
+        space.frontier += 1;
     }
     Ok(())
 }

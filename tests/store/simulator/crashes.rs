@@ -1,17 +1,14 @@
 //! Crash points: the disk as it was in the middle of a change, recovered and compared.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use bedplate::checksum::checksum_of_parts;
 use bedplate::drives::Access;
 use bedplate::io::{Fault, SimulatedDisk};
-use bedplate::{ErrorKind, Result};
 
+use super::damage::Part;
 use super::history::{Floor, Promised};
-use super::model::{PARTITIONS, World};
 use super::run::Run;
-use super::scenario::Db;
 
 /// Watches a disk.
 #[derive(Clone, Default)]
@@ -56,14 +53,61 @@ impl Run {
             if self.dice.u64(..self.plan.crash_point_stride) != 0 {
                 continue;
             }
-            let disk = point.after_power_loss(self.dice.u64(..));
+            let choice = self.dice.u8(..10);
+            if choice == 0 && !self.is_damaged {
+                self.recover_after_kill(&point, promised.durable);
+                continue;
+            }
+            let disk = self.lose_power(&point, 8);
             if self.is_damaged {
                 self.recover_damaged(&disk, promised.vouched);
-            } else if self.dice.u8(..6) == 0 {
-                self.flip_a_bit(&disk);
-                self.recover_damaged(&disk, promised.vouched);
-            } else {
+            } else if choice > 1 {
                 self.recover(&disk, promised.durable);
+            } else if self.flip_any_bit(&disk) == Part::Table {
+                self.recover_from_spare_copy(&disk, promised.durable);
+            } else {
+                self.recover_damaged(&disk, promised.vouched);
+            }
+        }
+    }
+
+    /// Between two steps, when all that has been promised must hold.
+    pub fn examine_at_rest(&mut self, has_stopped: bool) {
+        let floor = self.history.promised.durable;
+        if has_stopped {
+            return self.recover_after_kill(&self.disk.snapshot(), floor);
+        }
+        let disk = self.disk.after_losing_unsynced();
+        self.flip_a_bit(&disk, |part| part == Part::Root);
+        self.recover_from_spare_copy(&disk, floor);
+    }
+
+    /// Once in `tears_one_in`, every write under way is torn.
+    fn lose_power(&mut self, disk: &SimulatedDisk, tears_one_in: u8) -> SimulatedDisk {
+        match self.dice.u8(..tears_one_in) {
+            0 => disk.after_tearing_unsynced(self.dice.u64(..)),
+            _ => disk.after_power_loss(self.dice.u64(..)),
+        }
+    }
+
+    /// A killed process leaves writes that are visible and not stable. The next open builds on
+    /// them, so it must first make them stable, and with them all that it finds.
+    fn recover_after_kill(&mut self, disk: &SimulatedDisk, floor: Floor) {
+        self.totals.kills += 1;
+        let recorder = Recorder::default();
+        recorder.watch(disk);
+        let db = self.scenario.open(disk, Access::Create).expect("recovery after a kill");
+        disk.stop_observing();
+        let world = self.history.explain(&db.read_all(false).expect("reading after a kill"), floor);
+        self.assert_still_holds(&disk.after_losing_unsynced(), &world);
+        // The first writes are those that could join the killed process's in one power loss.
+        let mut points = recorder.take_points();
+        points.truncate(20);
+        for _ in 0..2 {
+            if let Some(point) = self.dice.choice(&points) {
+                self.totals.crashes_in_recovery += 1;
+                let disk = self.lose_power(point, 2);
+                self.recover(&disk, floor);
             }
         }
     }
@@ -71,7 +115,8 @@ impl Run {
     /// Recovers a sound disk, which may meet an error or lose power again meanwhile.
     fn recover(&mut self, disk: &SimulatedDisk, floor: Floor) {
         self.totals.crash_points += 1;
-        let (recorder, choice) = (Recorder::default(), self.dice.u8(..12));
+        self.scenario.assert_within_capacity(disk);
+        let (recorder, choice) = (Recorder::default(), self.dice.u8(..16));
         match choice {
             0 | 1 => recorder.watch(disk),
             2 => {
@@ -83,75 +128,29 @@ impl Run {
             }
             _ => {}
         }
-        let is_read_only = choice > 8 && self.is_created;
+        let is_read_only = choice > 10 && self.is_created;
         let access = if is_read_only { Access::ReadOnly } else { Access::Create };
         if is_read_only {
             disk.observe(|operation, _| assert!(!operation.kind.changes_disk(), "{operation:?}"));
         }
         let db = self.scenario.open(disk, access).expect("recovery");
+        if choice == 3 {
+            self.scribble_on_free_segments(&db, disk);
+        }
         let world =
             self.history.explain(&db.read_all(false).expect("reading after recovery"), floor);
         self.totals.crashes_that_lost_commits += u64::from(world != *self.history.latest());
-        if choice % 3 == 0 {
-            self.assert_tidy(&db, disk, &world);
+        match choice {
+            0 | 4 | 11 => self.assert_tidy(&db, disk, &world),
+            5 | 6 => self.live_again(&db, disk, &world),
+            _ => {}
         }
         drop(db);
         disk.stop_observing();
         if let Some(point) = self.dice.choice(recorder.take_points()) {
             self.totals.crashes_in_recovery += 1;
-            let disk = point.after_power_loss(self.dice.u64(..));
+            let disk = self.lose_power(&point, 8);
             self.recover(&disk, floor);
         }
-    }
-
-    /// The store passes its own check, and its sweep leaves just the files that have keys.
-    pub fn assert_tidy(&self, db: &Db, disk: &SimulatedDisk, world: &World) {
-        match db.files.tidy().and_then(|()| db.check()) {
-            Err(error) if error.kind() == ErrorKind::NoSpace && self.may_be_full() => return,
-            result => result.expect("tidying and checking"),
-        }
-        if db.store.services().drives().is_read_only() {
-            return;
-        }
-        let mut named = BTreeSet::new();
-        for (name, _) in PARTITIONS.iter().zip(world).filter(|(_, model)| model.is_some()) {
-            let mut view = db.store.partition(name, false).unwrap().view().unwrap();
-            let listed = db.files.list(&mut view, b"", b"", |_, info| {
-                named.extend(Some(info.generation).filter(|&generation| generation != 0));
-                true
-            });
-            listed.unwrap();
-        }
-        let paths = self.scenario.paths(disk);
-        let stored =
-            paths.iter().filter_map(|it| it.extension()?.to_str()?.strip_prefix('g')?.parse().ok());
-        assert_eq!(stored.collect::<BTreeSet<u64>>(), named, "generations on the drives");
-    }
-
-    /// A damaged disk may be refused, in whole or in part. What it does give must be right.
-    pub fn recover_damaged(&mut self, disk: &SimulatedDisk, floor: Floor) {
-        self.totals.damaged_recoveries += 1;
-        let read = |db: Db| -> Result<()> {
-            self.history.explain(&db.read_all(true)?, floor);
-            db.check()
-        };
-        if let Err(error) = self.scenario.open(disk, Access::Create).and_then(read) {
-            let is_full = error.kind() == ErrorKind::NoSpace && self.may_be_full();
-            let is_named = matches!(error.kind(), ErrorKind::Corrupt | ErrorKind::WrongDrive);
-            assert!(is_named || is_full, "damage was reported as {error:?}");
-            self.totals.damage_reports += u64::from(is_named);
-        }
-    }
-
-    /// Mostly in or near bytes that are not zero, since the files are sparse.
-    pub fn flip_a_bit(&mut self, disk: &SimulatedDisk) {
-        let paths = self.scenario.paths(disk);
-        let Some(path) = self.dice.choice(&paths) else { return };
-        let bytes = disk.file_bytes(path).unwrap();
-        let sectors = bytes.chunks(512).enumerate().filter(|(_, sector)| **sector != [0; 512]);
-        let Some((index, sector)) = self.dice.choice(Vec::from_iter(sectors)) else { return };
-        let reach = if self.dice.bool() { sector.len().min(64) } else { sector.len() };
-        let offset = index * 512 + self.dice.usize(..reach);
-        disk.flip_bit(path, offset as u64, self.dice.u8(..8)).unwrap();
     }
 }

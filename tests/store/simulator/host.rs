@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use bedplate::drives::Tier;
 use bedplate::files::{self, File, FileOptions, FileWriter};
 use bedplate::pspace::{self, PSpace, PSpaceOptions};
 use bedplate::store::{Durability, Partition, Placement, Txn, View};
 use bedplate::{ErrorKind, Result};
 use fastrand::Rng;
 
-use super::changes::{change_key, change_object, change_pspace, some_key};
+use super::changes::{change_key, change_object, change_pspace, hoard, some_key};
 use super::history::History;
 use super::model::{
     Bytes, PARTITIONS, PartitionModel, Reader, SpaceModel, World, Written, compare_one,
@@ -101,6 +102,31 @@ impl Host {
             987..990 => self.drop_partition(index, history),
             _ => store.sync().map(|()| history.acknowledge_all()),
         }
+    }
+
+    /// What a host does when a commit is in doubt for want of space: it waits a little, and syncs.
+    pub fn retry(&mut self, history: &mut History) -> Result<()> {
+        self.db.store.maintain(Duration::ZERO)?;
+        self.db.store.sync().map(|()| history.acknowledge_all())
+    }
+
+    pub fn hoard(&mut self, history: &mut History) -> Result<()> {
+        let index = self.rng.usize(..PARTITIONS.len());
+        let Some(model) = history.latest()[index].clone() else { return Ok(()) };
+        let (mut txn, mut written) = self.take_txn(index, &model)?;
+        hoard(&mut txn, &mut written, &mut self.rng)?;
+        self.handles[index].txn = Some((txn, written));
+        self.commit(index, history)
+    }
+
+    /// Lengthens the segment table of each tier that has no ceiling, by a section or two.
+    pub fn grow_table(&mut self) -> Result<()> {
+        let (services, count) = (self.db.store.services(), self.rng.u32(150..400));
+        let drives = services.drives();
+        let is_boundless =
+            |&tier: &Tier| drives.drive_count(tier) > 0 && drives.ledger().capacity(tier).is_none();
+        let mut tiers = Tier::ALL.into_iter().filter(is_boundless);
+        tiers.try_for_each(|tier| services.sut().ensure_free(tier, count))
     }
 
     fn partition(&self, index: usize) -> Result<Partition> {

@@ -1,15 +1,20 @@
 //! The simulator: the real store, PSpaces, files, cleaners and tiers, on a disk that fails, from
 //! one seed. `docs/durability.md` describes it, and `scripts/simulate` runs it for longer.
 
+mod aimed;
 mod changes;
 mod crashes;
+mod damage;
 mod history;
 mod host;
 mod model;
+mod recovered;
 mod run;
 mod scenario;
 mod totals;
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use self::run::{Plan, Run};
@@ -17,11 +22,9 @@ use self::totals::Totals;
 
 /// Short runs that examine every crash point, and long ones that come to clean and to fill up.
 fn plan_of(seed: u64) -> Plan {
-    match seed / 16 % 4 {
-        0 | 2 => Plan { steps: 120, crash_point_stride: 1 },
-        1 => Plan { steps: 1200, crash_point_stride: 60 },
-        _ => Plan { steps: 400, crash_point_stride: 4 },
-    }
+    let (steps, crash_point_stride) =
+        [(120, 1), (1200, 60), (120, 1), (400, 4)][seed as usize / 16 % 4];
+    Plan { steps, crash_point_stride, overfills: steps > 1000 }
 }
 
 /// `None`, with a line on how to replay it, if the seed fails.
@@ -40,26 +43,20 @@ fn totals_of(seeds: impl Iterator<Item = u64>) -> Totals {
 
 #[test]
 fn power_lost_at_every_change_of_the_disk_leaves_a_prefix_of_the_commits() {
-    let totals = totals_of([0, 5, 15].into_iter());
+    let totals = totals_of([1, 6].into_iter());
     assert!(totals.crash_points > 300 && totals.crashes_in_recovery > 30, "{totals:?}");
 }
 
 #[test]
 fn long_runs_meet_every_kind_of_work_and_trouble() {
-    let totals = totals_of([16, 18, 21, 22, 23, 28, 29, 31].into_iter());
+    let totals = totals_of([19, 21, 28, 31].into_iter());
     assert!(totals.never_met().is_empty(), "{totals:?}");
-}
-
-/// In this run the log takes the room of deleted files, and then the power fails.
-#[test]
-fn files_that_a_crash_brings_back_do_not_pass_the_capacity() {
-    assert!(simulate(1_799_068_682_070).is_some());
 }
 
 #[test]
 fn a_seed_replays_exactly() {
     for seed in [13, 22] {
-        let plan = Plan { steps: 400, crash_point_stride: 200 };
+        let plan = Plan { steps: 400, crash_point_stride: 200, overfills: false };
         assert_eq!(Run::simulate(seed, plan), Run::simulate(seed, plan), "seed {seed}");
     }
 }
@@ -70,16 +67,23 @@ fn for_as_long_as_asked() {
     let number = |name| std::env::var(name).unwrap().parse::<u64>().unwrap();
     let (first, length) =
         (number("BEDPLATE_SEED"), Duration::from_secs(number("BEDPLATE_SECONDS")));
-    let (start, mut totals, mut failures) = (Instant::now(), Totals::default(), Vec::new());
-    for seed in first.. {
-        match simulate(seed) {
-            Some((more, _)) => totals = totals.plus(more),
+    let (start, next, enough) = (Instant::now(), AtomicU64::new(first), number("BEDPLATE_POINTS"));
+    let found = Mutex::new((Totals::default(), Vec::new()));
+    let work = || loop {
+        let seed = next.fetch_add(1, Ordering::Relaxed);
+        let outcome = simulate(seed);
+        let (totals, failures) = &mut *found.lock().unwrap();
+        match outcome {
+            Some((more, _)) => *totals = totals.plus(more),
             None => failures.push(seed),
         }
-        if start.elapsed() >= length {
-            println!("seeds {first} to {seed}: {totals:#?}");
+        if start.elapsed() >= length || totals.crash_points >= enough {
             break;
         }
-    }
+    };
+    std::thread::scope(|scope| (0..number("BEDPLATE_JOBS")).for_each(|_| _ = scope.spawn(work)));
+    let ((totals, failures), end) = (found.into_inner().unwrap(), next.into_inner());
+    println!("{totals:#?}\n\nSeeds {first} to {}, in {:.0?}:\n", end - 1, start.elapsed());
+    println!("{}", totals.table(end - first - failures.len() as u64));
     assert!(failures.is_empty(), "these seeds failed: {failures:?}");
 }

@@ -1,22 +1,28 @@
 //! One seeded run: its faults, its restarts, and which errors they excuse.
 
 use bedplate::checksum::checksum_of_parts;
-use bedplate::drives::Access;
+use bedplate::drives::{Access, Tier};
 use bedplate::io::{Fault, SimulatedDisk};
 use bedplate::{Error, ErrorKind};
 use fastrand::Rng;
 
 use super::crashes::Recorder;
+use super::damage::Part;
 use super::history::History;
 use super::host::Host;
 use super::scenario::Scenario;
 use super::totals::Totals;
+
+/// The cold segments that the store keeps for its cleaner.
+const COLD_RESERVE_SEGMENTS: u64 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
     pub steps: usize,
     /// One crash point in so many is examined.
     pub crash_point_stride: u64,
+    /// A store with two tight tiers is given more than they hold.
+    pub overfills: bool,
 }
 
 pub struct Run {
@@ -26,7 +32,7 @@ pub struct Run {
     rng: Rng,
     /// Draws what is done to copies of the disk.
     pub dice: Rng,
-    disk: SimulatedDisk,
+    pub disk: SimulatedDisk,
     pub recorder: Recorder,
     pub history: History,
     pub totals: Totals,
@@ -34,11 +40,13 @@ pub struct Run {
     pub is_created: bool,
     pub is_damaged: bool,
     /// The file system has a limit on its size.
-    is_squeezed: bool,
+    pub is_squeezed: bool,
     /// The fault that is to strike, or has struck in this step.
     fault: Option<Fault>,
     /// A fault has struck since the store was opened.
     has_met_fault: bool,
+    /// For so many more steps, a recent fault makes the disk worth a closer look.
+    alert_steps: u8,
 }
 
 impl Run {
@@ -60,6 +68,7 @@ impl Run {
             is_squeezed: false,
             fault: None,
             has_met_fault: false,
+            alert_steps: 0,
         };
         let mut host = run.start();
         for step in 0..plan.steps {
@@ -84,9 +93,12 @@ impl Run {
         self.recorder.watch(&self.disk);
         self.disk.set_short_transfers(self.scenario.has_errors && self.rng.u8(..3) == 0);
         (self.fault, self.has_met_fault) = (None, false);
-        let promised = self.history.promised;
+        let (promised, before) = (self.history.promised, self.disk.snapshot());
         let opened = self.scenario.open(&self.disk, Access::Create);
         self.examine_crash_points(promised);
+        if self.is_created && !self.is_damaged && !self.is_squeezed {
+            self.assert_older_drive_is_refused(&before);
+        }
         self.is_created = true;
         // Reading everything would leave no page or object cold, so that is done on a copy.
         let found = opened.and_then(|db| {
@@ -117,23 +129,53 @@ impl Run {
         }
         self.plan_trouble(step);
         let promised = self.history.promised;
-        if let Err(error) = host.act(&mut self.history) {
-            self.excuse(&error, host.db.store.services().check_sound().is_err());
-        }
+        let operations = self.disk.operation_count();
+        self.act(&mut host);
         self.note_fault();
-        self.assert_within_capacity();
         self.examine_crash_points(promised);
+        if !self.is_damaged {
+            self.scenario.assert_within_capacity(&self.disk);
+            let rescues = host.db.store.tier_stats().counters.shadow_rescues;
+            assert!(rescues == 0 || self.has_met_fault, "a hot copy was wrong");
+        }
+        if self.alert_steps > 0 && !self.is_damaged && self.disk.operation_count() > operations {
+            let has_stopped = host.db.store.services().check_sound().is_err();
+            self.alert_steps = if has_stopped { 0 } else { self.alert_steps - 1 };
+            self.examine_at_rest(has_stopped);
+        }
         if host.has_lost_track {
             return None;
         }
         Some(host)
     }
 
+    fn act(&mut self, host: &mut Host) {
+        let overfills = self.plan.overfills && self.scenario.options.cold_capacity_bytes.is_some();
+        let outcome = match self.rng.u8(..48) {
+            0 if self.scenario.has_large_table => host.grow_table(),
+            1..5 if overfills => host.hoard(&mut self.history),
+            _ => host.act(&mut self.history),
+        };
+        let Err(error) = outcome else { return };
+        let services = host.db.store.services().clone();
+        self.excuse(&error, services.check_sound().is_err());
+        if error.kind() == ErrorKind::NoSpace && !self.is_squeezed && overfills {
+            let is_full = services.sut().available(Tier::Cold) <= COLD_RESERVE_SEGMENTS;
+            self.totals.refusals_with_cold_tier_full += u64::from(is_full);
+        }
+        if self.struck_fault() == Some(Fault::NoSpace)
+            && self.rng.bool()
+            && let Err(error) = host.retry(&mut self.history)
+        {
+            self.excuse(&error, services.check_sound().is_err());
+        }
+    }
+
     fn plan_trouble(&mut self, step: usize) {
         if self.scenario.has_damage && !self.is_damaged && step >= self.plan.steps / 4 * 3 {
             self.is_damaged = true;
             if self.rng.u8(..3) == 0 {
-                self.flip_a_bit(&self.disk.clone());
+                self.flip_any_bit(&self.disk.clone());
             } else {
                 self.disk.clear_faults();
                 self.inject(Fault::MisdirectedWrite);
@@ -142,7 +184,7 @@ impl Run {
         if !self.scenario.has_errors || self.is_damaged {
             return;
         }
-        match self.rng.u8(..120) {
+        match self.rng.u8(..if self.scenario.is_stormy { 30 } else { 120 }) {
             choice @ 0..5 if self.fault.is_none() => {
                 use Fault::*;
                 self.inject(
@@ -175,7 +217,7 @@ impl Run {
 
     fn note_fault(&mut self) {
         if self.struck_fault().is_some() {
-            (self.fault, self.has_met_fault) = (None, true);
+            (self.fault, self.has_met_fault, self.alert_steps) = (None, true, 4);
             self.totals.faults += 1;
         }
     }
@@ -198,18 +240,6 @@ impl Run {
         assert!(is_excused, "nothing excuses {error:?} (struck: {struck:?})");
         self.totals.refusals += u64::from(error.kind() == ErrorKind::NoSpace);
         self.totals.commits_in_doubt += u64::from(error.kind() == ErrorKind::InDoubt);
-    }
-
-    fn assert_within_capacity(&self) {
-        let options = &self.scenario.options;
-        for (dirs, capacity) in [
-            (&options.dirs, options.capacity_bytes),
-            (&options.cold_dirs, options.cold_capacity_bytes),
-        ] {
-            let used: u64 = dirs.iter().map(|dir| self.disk.allocated_bytes(dir)).sum();
-            let is_within = capacity.is_none_or(|capacity| used <= capacity);
-            assert!(is_within || self.is_damaged, "{dirs:?} hold {used} bytes, over {capacity:?}");
-        }
     }
 
     /// Ends the process with a close, a kill or a loss of power, and starts another.
@@ -239,6 +269,10 @@ impl Run {
     fn close(&mut self, host: Host) {
         let db = host.into_db();
         let services = db.store.services().clone();
+        if self.scenario.has_errors && self.fault.is_none() && self.rng.bool() {
+            self.fault = Some(Fault::NoSpace);
+            self.disk.inject(Fault::NoSpace, self.rng.u64(..3));
+        }
         match db.close() {
             Ok(()) => self.history.acknowledge_all(),
             Err(error) => return self.excuse(&error, services.check_sound().is_err()),
@@ -247,8 +281,11 @@ impl Run {
         if !self.is_damaged && !self.may_be_full() && self.fault.is_none() {
             for _ in 0..3 {
                 let copy = self.disk.after_losing_unsynced();
-                self.flip_a_bit(&copy);
-                self.recover_damaged(&copy, self.history.promised.durable);
+                let floor = self.history.promised.durable;
+                match self.flip_any_bit(&copy) {
+                    Part::Data => self.recover_damaged(&copy, floor),
+                    _ => self.recover_from_spare_copy(&copy, floor),
+                }
             }
         }
     }

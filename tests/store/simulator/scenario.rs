@@ -21,6 +21,9 @@ const FILES: FilesOptions = FilesOptions {
     prefix_bytes: 16 << 10,
 };
 
+/// No open does nearly so many. After them the disk gives `EIO`, so work that never ends fails its seed.
+const MOST_OPERATIONS: u64 = 300_000;
+
 pub struct Scenario {
     seed: u64,
     pub options: StoreOptions,
@@ -28,6 +31,10 @@ pub struct Scenario {
     pub has_errors: bool,
     /// Late in the run, the disk flips a bit or misdirects a write under the open store.
     pub has_damage: bool,
+    /// Errors come several times as often.
+    pub is_stormy: bool,
+    /// Where the capacity allows, the segment table outgrows the root.
+    pub has_large_table: bool,
 }
 
 impl Scenario {
@@ -47,7 +54,8 @@ impl Scenario {
             options.capacity_bytes = Some(if has_tiers { 36 } else { 48 } * SEGMENT_BYTES);
             options.cold_capacity_bytes = has_tiers.then_some(32 * SEGMENT_BYTES);
         }
-        Self { seed, options, has_errors, has_damage }
+        let (is_stormy, has_large_table) = (seed % 5 < 2, seed % 5 % 2 == 1);
+        Self { seed, options, has_errors, has_damage, is_stormy, has_large_table }
     }
 
     pub fn new_disk(&self) -> SimulatedDisk {
@@ -55,7 +63,11 @@ impl Scenario {
         match Rng::with_seed(!self.seed).u8(..8) {
             0 => disk.use_large_sectors(),
             1 => disk.refuse_hole_punching(),
-            2 | 3 => disk.refuse_direct_open(),
+            2 => disk.refuse_direct_open(),
+            3 => {
+                disk.refuse_direct_open();
+                disk.fail_closed_files();
+            }
             4 => disk.refuse_direct_writes(),
             _ => {}
         }
@@ -72,7 +84,20 @@ impl Scenario {
         self.directories().flat_map(within).collect()
     }
 
+    #[track_caller]
+    pub fn assert_within_capacity(&self, disk: &SimulatedDisk) {
+        for (dirs, capacity) in [
+            (&self.options.dirs, self.options.capacity_bytes),
+            (&self.options.cold_dirs, self.options.cold_capacity_bytes),
+        ] {
+            let Some(capacity) = capacity else { continue };
+            let used: u64 = dirs.iter().map(|dir| disk.allocated_bytes(dir)).sum();
+            assert!(used <= capacity, "{dirs:?} hold {used} bytes, over {capacity}");
+        }
+    }
+
     pub fn open(&self, disk: &SimulatedDisk, access: Access) -> Result<Db> {
+        disk.lose_power_at(disk.operation_count() + MOST_OPERATIONS);
         let options = StoreOptions { access, ..self.options.clone() };
         let (store, files) = Files::open(Io::simulated(disk), options, FILES)?;
         Ok(Db { files, pspaces: PSpaces::new(&store), store })
