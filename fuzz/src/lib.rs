@@ -2,6 +2,8 @@
 //!
 //! Under `cfg(fuzzing)` every checksum matches, so each edit reaches the decoder behind it.
 
+pub mod db;
+
 use std::path::PathBuf;
 
 use bedplate::io::SimulatedDisk;

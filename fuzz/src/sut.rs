@@ -41,6 +41,7 @@ libfuzzer_sys::fuzz_target!(|edits: &[u8]| {
     let Ok(sut) = open(&IMAGE.edited(edits), Access::ReadWrite) else { return };
     let _ =
         (sut.for_each_used(Tier::Hot, |_, _| ()), sut.stats(Tier::Hot), sut.available(Tier::Hot));
+    let _ = sut.damaged_copies();
     let _ = sut.victims(Tier::Hot, 4, Policy::CostBenefit);
     let _ = [1, 190].map(|index| sut.adjust(&[(SegmentId(index), -100)]));
     let _ = (allocate(&sut, 4), sut.zero_ahead(2), sut.trim(Tier::Hot, 1), allocate(&sut, 80));
