@@ -18,6 +18,13 @@
 #define UNDER_ASAN 0
 #endif
 
+/* A checker is slow, has memory of its own, and switches the pools' caches off. */
+#ifdef UNDER_VALGRIND
+#define UNDER_CHECKER 1
+#else
+#define UNDER_CHECKER UNDER_ASAN
+#endif
+
 #define FAIL(...)                                       \
     do {                                                \
         fprintf(stderr, "%s:%d: ", __FILE__, __LINE__); \

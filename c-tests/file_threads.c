@@ -49,7 +49,7 @@ static void take_turns(void *(*work)(void *)) {
 int main(void) {
     limit_locked_memory();
     /* The leak check cannot inspect a process that has changed its user. */
-    if (geteuid() == 0 && !UNDER_ASAN) CHECK(chmod(".", 0777) == 0 && setuid(NOBODY) == 0);
+    if (geteuid() == 0 && !UNDER_CHECKER) CHECK(chmod(".", 0777) == 0 && setuid(NOBODY) == 0);
     struct sigaction action;
     memset(&action, 0, sizeof action);
     action.sa_handler = on_signal;

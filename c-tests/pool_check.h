@@ -67,7 +67,7 @@ static inline void *free_argument(void *memory) {
 #define CHECK_RESIDENT(before, bytes)                                                                   \
     do {                                                                                                \
         long long grown_ = resident_bytes() - (before);                                                 \
-        if (!UNDER_ASAN && grown_ > (long long)(bytes)) FAIL("%lld more bytes are resident", grown_);   \
+        if (!UNDER_CHECKER && grown_ > (long long)(bytes)) FAIL("%lld more bytes are resident", grown_);   \
     } while (0)
 
 static inline long long resident_bytes(void) {

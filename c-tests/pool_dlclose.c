@@ -34,7 +34,7 @@ static void *load_use_unload(void *unused) {
 
 int main(void) {
     CHECK(!dlopen(BEDPLATE_LIBRARY, RTLD_NOW | RTLD_NOLOAD));
-    for (int round = 0; round < (UNDER_ASAN ? 50 : 2000); round++) {
+    for (int round = 0; round < (UNDER_CHECKER ? 50 : 2000); round++) {
         pthread_t thread;
         CHECK(pthread_create(&thread, NULL, load_use_unload, NULL) == 0 && pthread_join(thread, NULL) == 0);
     }

@@ -44,9 +44,9 @@ int main(void) {
     pool = open_pool(16, 0, 0);
     unsigned char *inherited = alloc_filled(pool, 8 * KIB, 9);
     /* AddressSanitizer's own malloc is not safe to fork under load. */
-    size_t thread_count = UNDER_ASAN ? 0 : COUNT_OF(threads);
+    size_t thread_count = UNDER_CHECKER ? 0 : COUNT_OF(threads);
     for (size_t number = 0; number < thread_count; number++) threads[number] = start_thread(load, (void *)number);
-    for (int round = 0; round < (UNDER_ASAN ? 2 : 60); round++) {
+    for (int round = 0; round < (UNDER_CHECKER ? 2 : 60); round++) {
         pid_t child = fork();
         if (child == 0) be_the_child(inherited);
         CHECK_CHILD(child);

@@ -27,7 +27,7 @@ int main(void) {
 
     bpl_pool *loose = open_pool(16, 0, 0), *strict = open_pool(4096, 0, 0);
     void *memory = alloc_filled(loose, 100, 5);
-    CHECK(UNDER_ASAN || bpl_realloc(loose, memory, bpl_usable_size(memory)) == memory);
+    CHECK(UNDER_CHECKER || bpl_realloc(loose, memory, bpl_usable_size(memory)) == memory);
     memory = bpl_realloc(strict, memory, 100);
     CHECK((uintptr_t)memory % 4096 == 0 && is_filled(memory, 100, 5));
     bpl_free(memory);

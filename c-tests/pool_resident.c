@@ -30,7 +30,7 @@ static void churn(uint64_t alignment, size_t max_bytes, size_t held_count, size_
 }
 
 int main(void) {
-    if (UNDER_ASAN) SKIP("AddressSanitizer's own memory hides the pool's");
+    if (UNDER_CHECKER) SKIP("the checker's own memory hides the pool's");
     churn(16, 2 * KIB, MAX_HELD, 100000, 0);
     churn(512, 16 * KIB, 4000, 40000, 0);
     churn(4096, 256 * KIB, 300, 5000, 0);

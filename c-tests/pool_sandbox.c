@@ -32,6 +32,6 @@ int main(void) {
     refuse_call(SYS_membarrier, EPERM);
     CHECK_EQ(cached_after_trim(open_pool(0, 0, 0)), 0);
     /* This pool's threads take no lock, so it has no safe way in, and must leave their caches alone. */
-    CHECK((cached_after_trim(opened_before) > 0) == !UNDER_ASAN);
+    CHECK((cached_after_trim(opened_before) > 0) == !UNDER_CHECKER);
     return 0;
 }

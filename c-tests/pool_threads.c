@@ -15,7 +15,7 @@ static void *live_briefly(void *inherited) {
 static void ten_thousand_short_threads(void) {
     long long before = resident_bytes();
     void *left = NULL;
-    for (int life = 0; life < (UNDER_ASAN ? 1000 : 10000); life++) left = join_thread(start_thread(live_briefly, left));
+    for (int life = 0; life < (UNDER_CHECKER ? 1000 : 10000); life++) left = join_thread(start_thread(live_briefly, left));
     bpl_free(left);
     CHECK_EQ(stats_of(pool).cache_count, 0);
     CHECK(stats_of(pool).idle_bytes < MIB);

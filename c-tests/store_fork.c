@@ -42,16 +42,18 @@ int main(void) {
     bpl_view *view = snapshot(db);
 
     /* AddressSanitizer's own malloc may deadlock in the child of a busy process. */
-    stopping = UNDER_ASAN;
+    stopping = UNDER_CHECKER;
     CHECK(pthread_create(&load, NULL, keep_committing, NULL) == 0);
-    if (UNDER_ASAN) pthread_join(load, NULL);
+    if (UNDER_CHECKER) pthread_join(load, NULL);
     for (int round = 0; round < 20; round++) {
         pid_t child = fork();
+        /* Some leave every handle open, and run the handlers that exit does. */
+        if (child == 0 && round % 4 == 0 && !UNDER_CHECKER) exit(0);
         if (child == 0) act_as_child(pool, view);
         CHECK_CHILD(child);
     }
     __atomic_store_n(&stopping, 1, __ATOMIC_RELAXED);
-    if (!UNDER_ASAN) pthread_join(load, NULL);
+    if (!UNDER_CHECKER) pthread_join(load, NULL);
     CHECK(sees(view, db.space, 3, "before"));
     bpl_view_close(view);
     commit_text(db, 3, "after", BPL_DURABLE);

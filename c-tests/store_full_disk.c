@@ -1,4 +1,5 @@
-/* When the system refuses more space nothing is lost, and writing resumes with no reopen. */
+/* When the system refuses more space nothing is lost, and writing resumes with no reopen.
+ * Reopened with no more to be had, the store deletes from its own reserve and writes again. */
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -23,6 +24,14 @@ int main(void) {
     db = open_with(&options);
     bpl_view *view = snapshot(db);
     check_objects(view, db, 1, end, 1, 0);
+    bpl_view_close(view);
+
+    bpl_txn *txn = begin(db);
+    for (bpl_seid seid = 1; seid < end; seid += 2) CHECK_OK(bpl_txn_delete(txn, db.space, seid));
+    CHECK_OK(bpl_txn_commit(txn, BPL_DURABLE, NULL));
+    CHECK(fill(db, end) - end > end / 4);
+    view = snapshot(db);
+    check_objects(view, db, 2, end, 2, 0);
     bpl_view_close(view);
     close_fixture(db);
     return 0;

@@ -1,7 +1,6 @@
 /* A store goes through a backup, an export, an import and a salvage, and its Space's id still works. */
+#include "damage.h"
 #include "fixture.h"
-
-#include <glob.h>
 
 static const char *const COPY[] = {"copy"}, *const IMPORTED[] = {"i", "j"}, *const SAVED[] = {"saved"};
 
@@ -16,20 +15,6 @@ static void count_damage(void *context, const bpl_damage *damage) {
     CHECK(damage->partition.len == 4 && memcmp(damage->partition.data, "main", 4) == 0);
     CHECK(damage->space_name.len == 7 && memcmp(damage->space_name.data, "objects", 7) == 0);
     ++*(int *)context;
-}
-
-static void spoil(const char *pattern, const char *text) {
-    static char bytes[4 << 20];
-    glob_t paths;
-    CHECK(glob(pattern, 0, NULL, &paths) == 0);
-    for (size_t i = 0; i < paths.gl_pathc; i++) {
-        FILE *file = fopen(paths.gl_pathv[i], "r+");
-        CHECK(file);
-        char *at = (char *)memmem(bytes, fread(bytes, 1, sizeof bytes, file), text, strlen(text));
-        if (at) CHECK(fseek(file, at - bytes, SEEK_SET) == 0 && fputc('!', file) != EOF);
-        CHECK(fclose(file) == 0);
-    }
-    globfree(&paths);
 }
 
 int main(void) {
@@ -56,7 +41,7 @@ int main(void) {
     close_fixture(db);
 
     int damaged = 0;
-    spoil("copy/*", "to be damaged");
+    CHECK_EQ(damage("copy/*", "to be damaged", 13), 1);
     observer.on_progress = NULL;
     observer.on_damage = count_damage;
     observer.context = &damaged;

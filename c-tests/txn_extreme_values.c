@@ -1,4 +1,5 @@
-/* Seids around 2^31 and at the end work. A count of 0, one Seid too many and SIZE_MAX are refused. */
+/* Seids around 2^31 and at the end work. A count of 0, one Seid too many, and sizes from 2^31
+ * to SIZE_MAX are refused. No size or offset is cut to 32 bits. */
 #include "fixture.h"
 
 #define LAST_SEID (UINT32_MAX - 1)
@@ -27,11 +28,21 @@ int main(void) {
     CHECK_STATUS(bpl_txn_allocate(txn, db.space, 1, &seid), BPL_LIMIT);
     bpl_txn_abort(txn);
 
-    /* Whichever way it is refused, the commit must agree. */
-    txn = begin(db);
-    bpl_status status = bpl_txn_put(txn, db.space, 2, "x", SIZE_MAX);
-    CHECK(is_refusal(status));
-    CHECK_STATUS(bpl_txn_commit(txn, BPL_LAZY, NULL), status == BPL_LIMIT ? BPL_LIMIT : BPL_OK);
+    const size_t huge[] = {INT32_MAX, (size_t)1 << 31, UINT32_MAX, (size_t)1 << 32, ((size_t)1 << 32) + 1, SIZE_MAX};
+    for (int at = 0; at < 6; at++) {
+        /* Whichever way it is refused, the commit must agree. */
+        txn = begin(db);
+        bpl_status status = bpl_txn_put(txn, db.space, 2, "x", huge[at]);
+        CHECK(is_refusal(status));
+        CHECK_STATUS(bpl_txn_commit(txn, BPL_LAZY, NULL), status == BPL_LIMIT ? BPL_LIMIT : BPL_OK);
+
+        char into[4];
+        size_t got = 1;
+        bpl_view *view = snapshot(db);
+        status = bpl_view_read(view, db.space, LAST_SEID, huge[at], into, sizeof into, &got);
+        CHECK(got == 0 && (status == BPL_OK || is_refusal(status)));
+        bpl_view_close(view);
+    }
     close_fixture(db);
     return 0;
 }
