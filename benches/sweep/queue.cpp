@@ -39,7 +39,7 @@ static void depths(size_t depth) {
     for (size_t i = 0; i < depth; i++) OK(bpl_queue_read_file(queue, file, i * BYTES, into + i * BYTES, BYTES, i));
     EACH("cancel", depth, OK(bpl_queue_cancel(queue, depth - 1 - i)));
     collect_down_to(0);
-    REPEAT("flush, poll", OK(bpl_queue_flush(queue)); OK(bpl_queue_collect(queue, &done, 1, 0, 0, &count)); CHECK(count == 0));
+    REPEAT("flush, poll", OK(bpl_queue_flush(queue)); OK(bpl_queue_collect(queue, &done, 1, 0, 0, &count)); CHECK(count + bpl_queue_pending(queue) == 0));
     bpl_queue_close(queue);
     bpl_file_close(file);
     bpl_view_close(view);
