@@ -26,6 +26,25 @@ TEST(files_are_discarded_unless_published) {
     CHECK(std::string_view(bytes, view.open_file("other")->read(2, bytes, sizeof bytes)) == "1000");
 }
 
+TEST(files_are_planned_and_read_together) {
+    Fixture f;
+    const size_t chunk_bytes = 64 << 10;
+    auto writer = f.partition.create_file("large");
+    writer.append(std::string(70 * chunk_bytes, 'x') + "end");
+    writer.publish();
+    f.partition.create_file("empty").publish();
+    auto large = *f.partition.view().open_file("large"), empty = *f.partition.view().open_file("empty");
+
+    CHECK(large.plan().size() == 71 && large.plan().back().len == 3 && empty.plan().empty());
+    CHECK_EQ(large.plan(1, 64 * chunk_bytes - 1).size(), 64);
+    CHECK(access(("drive/" + large.name().value()).c_str(), F_OK) == 0 && !empty.name());
+
+    char bytes[16];
+    bpl_file_range ranges[] = {large.range(70 * chunk_bytes, bytes, 8), empty.range(0, bytes + 8, 8)};
+    bpl::read_many(ranges, 2);
+    CHECK(std::string_view(bytes, ranges[0].got) == "end" && ranges[1].got == 0);
+}
+
 TEST(completions_own_their_files) {
     Fixture f;
     auto writer = f.partition.create_file("large");
@@ -50,6 +69,25 @@ TEST(completions_own_their_files) {
     CHECK(done.size() == 1 && done[0].tag == 7 && done[0].got == 1 && byte == 'x' && !queue.cancel(7));
     queue.reset(), f.partition.reset();
     f.store.close();
+}
+
+TEST(a_queue_ends_with_reads_in_flight) {
+    const size_t len = 1 << 16, depth = 32;
+    std::vector<char> into(len * depth);
+    {
+        Fixture f;
+        auto writer = f.partition.create_file("large");
+        writer.append(std::string(into.size(), 'x'));
+        writer.publish();
+        auto queue = f.store.queue(depth);
+        for (size_t i = 0; i < depth - 1; i++) {
+            queue.read_file(*f.partition.view().open_file("large"), i * len, &into[i * len], len, i);
+        }
+        queue.open_file(f.partition.view(), "large", depth);
+        queue.flush();
+        f.partition.reset(), f.store.reset();
+    }
+    bpl::Store::open({"drive"}).close();
 }
 
 TEST(segments_survive_a_reopen) {

@@ -15,6 +15,22 @@ TEST(buffers_outlive_their_pool) {
     CHECK_THROWS(pool.get(SIZE_MAX), BPL_LIMIT, "");
 }
 
+TEST(memory_grows_and_comes_in_batches) {
+    bpl::Pool pool;
+    void *batch[3];
+    pool.alloc_batch(100, 3, batch);
+    memcpy(batch[1], "kept", 5);
+    batch[1] = pool.realloc(batch[1], 100000);
+    CHECK(pool.usable_size(batch[1]) >= 100000 && strcmp(static_cast<char *>(batch[1]), "kept") == 0);
+    try {
+        FAIL("it grew, to %p", pool.realloc(batch[1], SIZE_MAX));
+    } catch (const std::bad_alloc &) {
+    }
+    pool.free_batch(batch, 3);
+    CHECK_EQ(pool.stats().held_bytes, 0);
+    CHECK_THROWS(pool.alloc_batch(SIZE_MAX, 3, batch), BPL_LIMIT, "");
+}
+
 TEST(the_resource_takes_any_alignment) {
     for (uint64_t pool_alignment : {0, 4096}) {
         bpl::PoolOptions options;

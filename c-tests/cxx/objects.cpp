@@ -59,6 +59,31 @@ TEST(ranges_give_every_object_once) {
     CHECK_THROWS(outlast(), BPL_INVALID, "NULL");
 }
 
+TEST(loops_do_not_chase_their_own_writes) {
+    Fixture f;
+    for (size_t count : {10, 300}) {
+        auto txn = f.partition.begin();
+        bpl_seid first = txn.next_seid(f.space);
+        for (size_t i = 0; i < count; i++) {
+            txn.insert(f.space, "original");
+            txn.publish(f.partition.create_file(std::to_string(i)));
+        }
+        size_t steps = 0;
+        for (auto object : txn.objects(f.space)) {
+            CHECK(++steps <= count);
+            txn.insert(f.space, object.bytes);
+        }
+        CHECK_EQ(steps, count);
+        for (bpl_seid seid : txn.seids(f.space)) {
+            CHECK_EQ((seid - first) % 2, 0);
+            txn.erase(f.space, seid + 1);
+        }
+        for (auto &file : txn.files()) txn.rename_file(file.key, "z" + file.key);
+        CHECK(txn.files("z").size() == count && txn.files("zz").empty());
+        CHECK(txn.files({}, "z1", 2).size() == 2 && txn.files({}, "z1", 1).at(0).key == "z1");
+    }
+}
+
 TEST(pspaces_exchange_objects) {
     Fixture here("here"), there("there");
     auto sender = here.partition.open_pspace("shared", BPL_CREATE);
@@ -89,4 +114,7 @@ TEST(pspaces_exchange_objects) {
     txn.commit();
     auto view = there.partition.view();
     CHECK(view.get(*view.find_pspace("shared", uint32_t(local >> 32)), bpl_seid(local)) == "copied");
+    auto writer = there.partition.begin();
+    auto seids = writer.seids(*writer.find_pspace("shared", uint32_t(local >> 32)));
+    CHECK(std::vector(seids.begin(), seids.end()) == std::vector{bpl_seid(local)});
 }

@@ -23,7 +23,9 @@ static_assert(sizeof(bpl::View) == sizeof(void *) && sizeof(bpl::Txn) == sizeof(
     NEEDS_A_NAMED(bpl::View, pin(bpl_space{}, 1));
     NEEDS_A_NAMED(bpl::View, seids(bpl_space{}));
     NEEDS_A_NAMED(bpl::View, objects(bpl_space{}));
-    NEEDS_A_NAMED(bpl::Txn, files());
+    NEEDS_A_NAMED(bpl::View, files());
+    NEEDS_A_NAMED(bpl::Txn, objects(bpl_space{}));
+    NEEDS_A_NAMED(bpl::File, range(0, nullptr, 0));
     NEEDS_A_NAMED(bpl::PTxn, borrow(1));
     NEEDS_A_NAMED(bpl::Buffer, data());
 }

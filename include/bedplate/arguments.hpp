@@ -19,7 +19,9 @@ struct Sized : Struct {
 /// The bytes of a value, for a `put` or an `append`.
 template <class Value>
 std::string_view bytes_of(const Value &value) noexcept {
-    static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>, "these bytes are not the value");
+    static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value> &&
+                      !std::is_same_v<Value, std::string_view> && !std::is_same_v<Value, bpl_slice>,
+                  "these bytes are not the value");
     return {reinterpret_cast<const char *>(&value), sizeof value};
 }
 template <class Value>
@@ -49,26 +51,42 @@ inline std::vector<const char *> pointers(const std::vector<std::string> &dirs) 
     return each;
 }
 
-// Runs a C listing, `list(callback, context)`, for as long as `visit` returns true. An exception
-// must not unwind through the library, so it waits here until the listing has returned.
+// An exception must not unwind through the library, so a callback's waits here until the call has returned.
+class Deferred {
+public:
+    // False if this work threw, or was left out because earlier work had.
+    template <class Work>
+    bool attempt(Work work) noexcept {
+        try {
+            if (!thrown_) work();
+        } catch (...) {
+            thrown_ = std::current_exception();
+        }
+        return !thrown_;
+    }
+    void check(bpl_status status) const {
+        if (thrown_) std::rethrow_exception(thrown_);
+        bpl::check(status);
+    }
+
+private:
+    std::exception_ptr thrown_;
+};
+
+// Runs a C listing, `list(callback, context)`, for as long as `visit` returns true.
 template <class... Arguments, class List, class Visit>
 void visit_each(List list, Visit visit) {
     struct Context {
         Visit &visit;
-        std::exception_ptr thrown;
-    } context{visit, nullptr};
+        Deferred failure;
+    } context{visit, {}};
     auto callback = [](void *opaque, Arguments... arguments) noexcept -> int {
         auto &own = *static_cast<Context *>(opaque);
-        try {
-            return !own.visit(arguments...);
-        } catch (...) {
-            own.thrown = std::current_exception();
-            return 1;
-        }
+        bool wants_more = false;
+        own.failure.attempt([&] { wants_more = own.visit(arguments...); });
+        return !wants_more;
     };
-    bpl_status status = list(+callback, &context);
-    if (context.thrown) std::rethrow_exception(context.thrown);
-    check(status);
+    context.failure.check(list(+callback, &context));
 }
 
 template <auto list, class Raw>

@@ -12,6 +12,12 @@ namespace bpl {
 
 using PoolOptions = Sized<bpl_pool_options>;
 
+namespace detail {
+
+inline void *allocated(void *memory) { return memory ? memory : throw std::bad_alloc(); }
+
+}  // namespace detail
+
 /// Memory from a pool, which it may outlive.
 class Buffer : public Owner<bpl_buffer, bpl_buffer_return> {
 public:
@@ -28,10 +34,7 @@ public:
     using Owner::Owner;
 
     /// Not zeroed. Throws `std::bad_alloc`.
-    [[nodiscard]] void *alloc(size_t bytes) const {
-        if (void *memory = bpl_cache_alloc(handle(), bytes)) return memory;
-        throw std::bad_alloc();
-    }
+    [[nodiscard]] void *alloc(size_t bytes) const { return detail::allocated(bpl_cache_alloc(handle(), bytes)); }
     void free(void *memory) const noexcept { bpl_cache_free(handle(), memory); }
 };
 
@@ -50,11 +53,16 @@ public:
         return Buffer(buffer);
     }
     /// Not zeroed. Throws `std::bad_alloc`.
-    [[nodiscard]] void *alloc(size_t bytes) const {
-        if (void *memory = bpl_alloc(handle(), bytes)) return memory;
-        throw std::bad_alloc();
+    [[nodiscard]] void *alloc(size_t bytes) const { return detail::allocated(bpl_alloc(handle(), bytes)); }
+    /// Throws `std::bad_alloc`, and `memory` is then as it was.
+    [[nodiscard]] void *realloc(void *memory, size_t bytes) const {
+        return detail::allocated(bpl_realloc(handle(), memory, bytes));
     }
+    static size_t usable_size(const void *memory) noexcept { return bpl_usable_size(memory); }
     static void free(void *memory) noexcept { bpl_free(memory); }
+    /// Fills `out` with `count` pointers, or throws `Error` and gets none.
+    void alloc_batch(size_t bytes, size_t count, void **out) const { check(bpl_alloc_batch(handle(), bytes, count, out)); }
+    static void free_batch(void *const *memories, size_t count) noexcept { bpl_free_batch(memories, count); }
 
     [[nodiscard]] Cache cache() const { return Cache(detail::result<bpl_cache_open, bpl_cache *>(handle())); }
     void trim() const noexcept { bpl_pool_trim(handle()); }

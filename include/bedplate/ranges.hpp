@@ -11,6 +11,8 @@
 
 namespace bpl {
 
+class Txn;
+
 /// One step of `objects`. The bytes are a copy that lasts until the next step, whatever the view does.
 struct Object {
     bpl_seid seid;
@@ -66,7 +68,23 @@ public:
     using Item = bpl_seid;
     SeidCursor(const Reader &reader, bpl_space space, bpl_seid from) : reader_(&reader), space_(space), from_(from) {}
 
+    // A loop may write to its transaction. It must not meet what it has deleted, nor run on into what it inserts.
     const bpl_seid *next() {
+        if constexpr (!std::is_same_v<Reader, Txn>) return next_listed();
+        if (!end_) end_ = result<bpl_view_next_seid, bpl_seid>(view(), space_);
+        for (const bpl_seid *seid; (seid = next_listed()) && *seid < *end_;) {
+            size_t len;
+            if (unless(BPL_NOT_FOUND, bpl_view_size(view(), space_, *seid, &len))) return seid;
+        }
+        return nullptr;
+    }
+
+protected:
+    bpl_view *view() const noexcept { return reader_->view_handle(); }
+    bpl_space space() const noexcept { return space_; }
+
+private:
+    const bpl_seid *next_listed() {
         if (taken_ == count_) {
             if (is_last_) return nullptr;
             count_ = result<bpl_view_list, size_t>(view(), space_, from_, seids_.data(), seids_.size());
@@ -81,14 +99,10 @@ public:
         return &seids_[taken_++];
     }
 
-protected:
-    bpl_view *view() const noexcept { return reader_->view_handle(); }
-    bpl_space space() const noexcept { return space_; }
-
-private:
     const Reader *reader_;
     bpl_space space_;
     bpl_seid from_;
+    std::optional<bpl_seid> end_;
     std::array<bpl_seid, prefetches ? 64 : 256> seids_{};
     size_t count_ = 0, taken_ = 0;
     bool is_last_ = false;
@@ -101,24 +115,20 @@ public:
     using SeidCursor<Reader, true>::SeidCursor;
 
     const Object *next() {
-        while (const bpl_seid *seid = SeidCursor<Reader, true>::next()) {
-            size_t got;
-            // A transaction may have deleted it since it was listed.
-            if (!unless(BPL_NOT_FOUND, read(*seid, &got))) continue;
-            if (got == buffer_.size()) {
-                size_t size = result<bpl_view_size, size_t>(this->view(), this->space(), *seid);
-                buffer_.assign(size + 1, '\0');
-                check(read(*seid, &got));
-            }
-            object_ = {*seid, {buffer_.data(), got}};
-            return &object_;
+        const bpl_seid *seid = SeidCursor<Reader, true>::next();
+        if (!seid) return nullptr;
+        size_t got = read(*seid);
+        if (got == buffer_.size()) {
+            buffer_.assign(result<bpl_view_size, size_t>(this->view(), this->space(), *seid) + 1, '\0');
+            got = read(*seid);
         }
-        return nullptr;
+        object_ = {*seid, {buffer_.data(), got}};
+        return &object_;
     }
 
 private:
-    bpl_status read(bpl_seid seid, size_t *got) {
-        return bpl_view_read(this->view(), this->space(), seid, 0, buffer_.data(), buffer_.size(), got);
+    size_t read(bpl_seid seid) {
+        return result<bpl_view_read, size_t>(this->view(), this->space(), seid, uint64_t{0}, buffer_.data(), buffer_.size());
     }
 
     std::vector<char> buffer_;

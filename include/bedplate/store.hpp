@@ -1,6 +1,7 @@
 // Stores and their partitions, from which the other owners come. Part of <bedplate.hpp>.
 #pragma once
 
+#include "observer.hpp"
 #include "pspace.hpp"
 #include "queue.hpp"
 #include "sut.hpp"
@@ -15,7 +16,8 @@ class Partition : public detail::Child<bpl_partition, bpl_partition_close> {
 public:
     using Owner::Owner;
 
-    /// Throws `BPL_BUSY` if the last writer has not ended in time.
+    /// Throws `BPL_BUSY` if the last writer has not ended in time. It waits for this thread's own too, so
+    /// end a transaction before assigning the next one to its variable.
     [[nodiscard]] Txn begin(uint32_t timeout_ms = BPL_WAIT) const {
         return Txn(detail::result<bpl_txn_begin, bpl_txn *>(handle(), timeout_ms));
     }
@@ -80,14 +82,29 @@ public:
     bpl_uuid site() const { return detail::result<bpl_store_site, bpl_uuid>(handle()); }
     bpl_uuid take_new_site() const { return detail::result<bpl_store_take_new_site, bpl_uuid>(handle()); }
 
-    /// `bpl_store_check`: throws `BPL_CORRUPT` unless every byte is sound.
-    bpl_totals verify(const bpl_observer *observer = nullptr) const {
-        return detail::filled<bpl_store_check, bpl_totals>(handle(), observer);
-    }
+    /// `bpl_store_check`: throws `BPL_CORRUPT` unless every byte is sound, once the observer has heard of all damage.
+    bpl_totals verify(const Observer &observer = {}) const { return detail::observed<bpl_store_check>(observer, handle()); }
     bpl_totals backup(const std::vector<std::string> &to_dirs, const bpl_store_options &to_options = StoreOptions(),
-                      const bpl_observer *observer = nullptr) const {
-        return detail::filled<bpl_store_backup, bpl_totals>(handle(), detail::pointers(to_dirs).data(), to_dirs.size(),
-                                                            &to_options, observer);
+                      const Observer &observer = {}) const {
+        return detail::observed<bpl_store_backup>(observer, handle(), detail::pointers(to_dirs).data(), to_dirs.size(),
+                                                  &to_options);
+    }
+    bpl_totals export_to(std::string_view path, const Observer &observer = {}) const {
+        return detail::observed<bpl_store_export>(observer, handle(), detail::terminated(path).c_str());
+    }
+    /// Makes a new store in `to_dirs` from an export, and leaves it closed.
+    static bpl_totals import_from(std::string_view path, const std::vector<std::string> &to_dirs,
+                                  const bpl_store_options &to_options = StoreOptions(), const Observer &observer = {}) {
+        return detail::observed<bpl_store_import>(observer, detail::terminated(path).c_str(),
+                                                  detail::pointers(to_dirs).data(), to_dirs.size(), &to_options);
+    }
+    /// Damage does not throw: it goes to the observer, and is counted in the result's `damaged`.
+    [[nodiscard]] static bpl_totals salvage(const std::vector<std::string> &dirs, const std::vector<std::string> &to_dirs,
+                                            const bpl_store_options &options = StoreOptions(),
+                                            const bpl_store_options &to_options = StoreOptions(),
+                                            const Observer &observer = {}) {
+        return detail::observed<bpl_store_salvage>(observer, detail::pointers(dirs).data(), dirs.size(), &options,
+                                                   detail::pointers(to_dirs).data(), to_dirs.size(), &to_options);
     }
 };
 

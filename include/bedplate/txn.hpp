@@ -50,6 +50,13 @@ public:
         return detail::result<bpl_txn_delete_range, uint64_t>(handle(), space, first, end);
     }
 
+    /// As `View::files`, but up to `most` are listed at once, so a loop does not meet the files that it renames.
+    std::vector<FileEntry> files(std::string_view prefix = {}, std::string_view from = {}, size_t most = SIZE_MAX) const {
+        std::vector<FileEntry> some;
+        auto range = Reads::files(prefix, from);
+        for (auto entry = range.begin(); entry != range.end() && some.size() < most; ++entry) some.push_back(*entry);
+        return some;
+    }
     void publish(FileWriter writer) { detail::check_ended(bpl_txn_publish_file(handle(), writer.release())); }
     void erase_file(std::string_view key) { check(bpl_txn_delete_file(handle(), key.data(), key.size())); }
     void rename_file(std::string_view from, std::string_view to) {
