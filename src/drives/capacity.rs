@@ -52,6 +52,11 @@ impl CapacityLedger {
         self.capacity_bytes[tier as usize]
     }
 
+    /// The bytes that could still be claimed.
+    pub fn room(&self, tier: Tier) -> u64 {
+        self.capacity(tier).unwrap_or(u64::MAX).saturating_sub(self.used(tier))
+    }
+
     /// Whether either tier has a ceiling.
     pub fn has_capacity(&self) -> bool {
         self.capacity_bytes.iter().any(Option::is_some)

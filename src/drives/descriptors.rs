@@ -19,7 +19,7 @@ const PATIENCE: usize = 32;
 
 pub(super) struct Descriptors {
     directories: Vec<Directory>,
-    /// For each drive: shared to open a name, and exclusive to change what one means.
+    /// For each drive: shared to open a name, and exclusive to remove one or to sync and close its file.
     names: Vec<RwLock<()>>,
     budget: usize,
     table: Mutex<Table>,
@@ -107,18 +107,6 @@ impl Descriptors {
         // The last close frees the file's blocks, which can be slow.
         drop((names, closing));
         result
-    }
-
-    pub fn rename(&self, drive: usize, from: &str, to: &str) -> Result<()> {
-        let _names = self.names[drive].write();
-        self.directories[drive].rename(from, to)?;
-        let mut table = self.table.lock();
-        let (moved, _replaced) = (table.remove(drive, from), table.remove(drive, to));
-        if let Some(file) = moved {
-            table.insert((drive, to.into()), file);
-        }
-        drop(table);
-        Ok(())
     }
 
     /// Closes the least recently used file that nobody holds, if `patience` suffices to find it.

@@ -84,7 +84,7 @@ fn open<'a>(io: &Io, options: &'a DriveOptions, made: &mut Vec<&'a Path>) -> Res
     drives.sort_by_key(|(_, identity)| (identity.tier, identity.index));
     let directories: Vec<Directory> = drives.into_iter().map(|(directory, _)| directory).collect();
     let ledger = CapacityLedger::new(options.hot_capacity_bytes, options.cold_capacity_bytes);
-    for tier in [Tier::Hot, Tier::Cold] {
+    for tier in Tier::ALL {
         ledger.claim_existing(tier, options.paths(tier).len() as u64 * DRIVE_BYTES);
     }
     Ok(Drives {

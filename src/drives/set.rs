@@ -110,8 +110,13 @@ impl Drives {
         (0..self.drive_count(tier)).map(move |index| DriveId { tier, index })
     }
 
+    /// The hot drives, then the cold ones.
+    pub fn all_drive_ids(&self) -> impl Iterator<Item = DriveId> {
+        Tier::ALL.into_iter().flat_map(|tier| self.drive_ids(tier))
+    }
+
     /// A tier's directories, by drive index: to list and sync, and for their paths and use of
-    /// `O_DIRECT`. Remove and rename through `Drives`, which has files open by name.
+    /// `O_DIRECT`. Remove files through `Drives`, which has files open by name.
     pub fn directories(&self, tier: Tier) -> &[Directory] {
         let (hot, cold) = self.descriptors.directories().split_at(self.hot_count);
         if tier == Tier::Hot { hot } else { cold }
@@ -142,19 +147,14 @@ impl Drives {
         self.descriptors.unlink(self.position(drive)?, name)
     }
 
-    /// Renames a file within a drive, replacing any called `to`.
-    pub fn rename(&self, drive: DriveId, from: &str, to: &str) -> Result<()> {
-        self.check_writable()?;
-        self.descriptors.rename(self.position(drive)?, from, to)
-    }
-
     /// How many files are kept open. A batch or queue should hold no more than this at once.
     pub fn descriptor_budget(&self) -> usize {
         self.descriptors.budget()
     }
 
     /// How many files are open under the budget.
-    pub fn open_file_count(&self) -> usize {
+    #[cfg(test)]
+    pub(super) fn open_file_count(&self) -> usize {
         self.descriptors.open_count()
     }
 

@@ -1,7 +1,9 @@
 //! Immutable files, named by key: small ones in the log, the rest striped over the drives.
 //!
 //! ```text
+//! service    opening, closing and background work
 //! catalog    keys, in the file's own partition: publish, delete, rename, link, list
+//! recognise  files among the entries of a scan of names
 //! write      writers, and the constituent files that they fill
 //! read       open files, read plans, read-ahead
 //! retire     generations that no key names any more; sweep: those that a crash left
@@ -21,7 +23,8 @@
 //!
 //! Lock order: a partition's writer, the lease, the system partition's writer, `hurrying`, the
 //! census, `unlinking`, the table of holds, then the store's own locks. A file's read-ahead comes
-//! before the list of streams, and both before the table of holds.
+//! before the list of streams, and both before the table of holds. `upkeep` is held around all
+//! background work, so making room for a commit never takes it.
 
 mod catalog;
 mod layout;

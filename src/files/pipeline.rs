@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::service::Shared;
-use crate::drives::Tier;
 use crate::io::{BLOCK_BYTES, Queue};
 
 const LEAST_DEPTH: usize = 8;
@@ -57,7 +56,7 @@ impl Shared {
         let pieces = self.memory_share(8) / piece_bytes;
         let wanted = (row_bytes.saturating_mul(2) / piece_bytes as u64) as usize;
         let depth = wanted.clamp(LEAST_DEPTH, MAX_DEPTH).min(pieces);
-        let descriptors = Tier::ALL.map(|tier| drives.drive_count(tier)).iter().sum::<usize>() + 2;
+        let descriptors = drives.all_drive_ids().count() + 2;
         let most = (drives.descriptor_budget() / 4 / descriptors).clamp(1, pieces / depth);
         let count = self.pipelines[direction as usize].clone();
         count.fetch_update(Relaxed, Relaxed, |now| (now < most).then_some(now + 1)).ok()?;

@@ -107,7 +107,7 @@ struct Removal {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
-    /// A short piece of work, which waits for no sync.
+    /// A short piece of work, which waits for no sync of the log.
     Some,
     /// Everything that no reader holds.
     All,
@@ -187,7 +187,7 @@ impl Shared {
             // One that cannot be unlinked is tried again later, and does not hold up the others.
             result = result
                 .and(self.unlink(generation, &mut removal).inspect_err(|_| retry(generation)));
-            // The sync cannot be made from here: its flush may need this lock to make room.
+            // It cannot sync from here: the deferred commits may need this lock to make room.
             if effort == Effort::Some && self.services.sync_is_due() {
                 break;
             }
@@ -243,9 +243,9 @@ impl Shared {
         layout.runs(0..layout.size()).try_for_each(|run| self.unlink_if_there(run.drive, &name))?;
         removal.generations.insert(generation);
         removal.drives.extend(layout.runs(0..layout.size()).map(|run| run.drive));
-        Tier::ALL
-            .into_iter()
-            .for_each(|tier| removal.bytes[tier as usize] += layout.footprint(tier));
+        for tier in Tier::ALL {
+            removal.bytes[tier as usize] += layout.footprint(tier);
+        }
         Ok(())
     }
 

@@ -153,8 +153,7 @@ impl Shared {
         {
             return Ok(());
         }
-        let all = Tier::ALL.into_iter().flat_map(|tier| self.drives().drive_ids(tier));
-        self.name_syncs.sync(self.drives(), all)?;
+        self.name_syncs.sync(self.drives(), self.drives().all_drive_ids())?;
         self.registry.mark_clean()
     }
 }

@@ -14,7 +14,7 @@ use super::layout::generation_in;
 use super::registry::Summary;
 use super::service::Shared;
 use crate::Result;
-use crate::drives::{DriveId, Drives, Tier};
+use crate::drives::{DriveId, Drives};
 use crate::store::{Charge, View};
 
 /// How many keys one step of the census reads.
@@ -80,7 +80,7 @@ impl Sweep {
         Self {
             horizon: summary.lease_end,
             census: Mutex::new(is_needed.then(Census::default)),
-            unlisted: AtomicUsize::new(if is_needed { all_drives(drives).count() } else { 0 }),
+            unlisted: AtomicUsize::new(if is_needed { drives.all_drive_ids().count() } else { 0 }),
             hurrying: Mutex::new(()),
         }
     }
@@ -88,10 +88,6 @@ impl Sweep {
     pub fn is_done(&self) -> bool {
         self.unlisted.load(Relaxed) == 0 && self.census.lock().is_none()
     }
-}
-
-fn all_drives(drives: &Drives) -> impl Iterator<Item = DriveId> {
-    Tier::ALL.into_iter().flat_map(move |tier| drives.drive_ids(tier))
 }
 
 impl Shared {
@@ -150,7 +146,7 @@ impl Shared {
     /// Calls `between` at each name. False if no drive was left, or the store's close cut it short.
     fn list_a_drive(&self, between: impl Fn() -> Result<()>) -> Result<bool> {
         let place = self.sweep.unlisted.load(Relaxed).checked_sub(1);
-        let next = place.and_then(|place| all_drives(self.drives()).enumerate().nth(place));
+        let next = place.and_then(|place| self.drives().all_drive_ids().enumerate().nth(place));
         let Some((place, drive)) = next else { return Ok(false) };
         let mut outcome = Ok(true);
         self.drives().directory(drive)?.list(|name| {

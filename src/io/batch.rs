@@ -35,17 +35,13 @@ impl<'a> Batch<'a> {
         Self { io, jobs: Vec::new() }
     }
 
-    /// Adds a [`File::read_at`].
-    pub fn read(&mut self, file: &File, offset: u64, buffer: &'a mut [u8]) {
-        self.add(Request::read(file, offset, [buffer]));
-    }
-
     /// Adds a [`File::read_up_to`].
     pub fn read_up_to(&mut self, file: &File, offset: u64, buffer: &'a mut [u8]) {
         self.add(Request::read(file, offset, [buffer]).stopping_at_end());
     }
 
-    /// Adds a [`File::read_at_least`] of one range into any number of aligned `parts`.
+    /// Adds a read of one range into any number of aligned `parts`. It is `Corrupt` if the file ends
+    /// before `needed_bytes`, which the parts exceed only to be aligned.
     pub fn read_vectored(
         &mut self,
         file: &File,

@@ -79,12 +79,6 @@ impl File {
         Request::read(self, offset, [buffer]).run().map(drop)
     }
 
-    /// Reads the `needed_bytes` at `offset` into `buffer`, which is longer only to be aligned.
-    /// It is `Corrupt` if the file ends before them.
-    pub fn read_at_least(&self, offset: u64, buffer: &mut [u8], needed_bytes: usize) -> Result<()> {
-        Request::read(self, offset, [buffer]).needing(needed_bytes).run().map(drop)
-    }
-
     /// Fills `buffer` as far as the file goes, and returns how far that is.
     pub fn read_up_to(&self, offset: u64, buffer: &mut [u8]) -> Result<usize> {
         Request::read(self, offset, [buffer]).stopping_at_end().run()

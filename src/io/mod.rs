@@ -32,8 +32,8 @@ pub use batch::Batch;
 pub use directory::{Directory, DirectoryLock, LockMode, OpenMode};
 pub use file::File;
 pub use fork::Process;
-pub(crate) use queue::Backlog;
-pub use queue::{Completion, MAX_QUEUE_DEPTH, Queue, Task, Ticket};
+pub(crate) use queue::{Backlog, cancelled};
+pub use queue::{Completion, Queue, Task, Ticket};
 pub use simulated::{Fault, Operation, OperationKind, SimulatedDisk, Traffic};
 
 /// The unit of every write. It suits any device, so a store can move between them.

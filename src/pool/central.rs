@@ -64,7 +64,7 @@ pub struct Central {
     pub shards: Lock<Shards>,
     /// The shards that have owners. Work that visits them all is rationed by it.
     pub shard_count: AtomicUsize,
-    /// The shards that have asked for a rebalance since the last.
+    /// The pleas for a rebalance since the last one.
     pub starved_count: AtomicUsize,
     pub handle_count: AtomicUsize,
     pub bad_return_count: AtomicU64,

@@ -49,7 +49,7 @@ impl Pool {
     /// A buffer of `bytes` zeros.
     pub fn get_zeroed(&self, bytes: usize) -> Result<Buffer> {
         let buffer = self.get(bytes)?;
-        // SAFETY: it was just taken.
+        // SAFETY: it was just taken for `bytes`, so this function holds it and nothing has written to it.
         unsafe { raw::zero(buffer.memory, bytes) };
         Ok(buffer)
     }

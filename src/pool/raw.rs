@@ -159,6 +159,8 @@ fn put_small(cache: Cache, origin: Origin, buffer: Address) {
     }
 }
 
+/// # Safety
+/// As [`free`].
 #[cold]
 unsafe fn free_watched_or_bypass(cache: Cache, memory: NonNull<u8>) -> Result<()> {
     let _quiet = sanitizers::quiet();

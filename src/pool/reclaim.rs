@@ -15,7 +15,7 @@ use crate::error::error;
 const UNDISTURBED_BYTES: usize = 6 << 20;
 /// How many runs the heap takes back before large classes try the depot again.
 const DEPOT_PAUSE: u64 = 1 << 14;
-/// A rebalance visits every shard, so it waits for one more plea for each so many.
+/// A rebalance visits every shard, so it takes one more plea for every so many shards.
 const SHARDS_PER_PLEA: usize = 16;
 
 impl Central {

@@ -1,6 +1,8 @@
-//! The hosts' asynchronous queue: reads of files and objects, opens, and waits for durability.
+//! The hosts' asynchronous queue: reads of files and objects, prefetches, opens, and waits for
+//! durability.
 //!
 //! ```text
+//! submit       each kind of request, as a host makes it
 //! schedule     the queue: what starts when, and what is collected
 //! work         what a request asks for, and how each kind starts and ends
 //! durability   waits for commits, which share one sync
@@ -21,6 +23,7 @@
 mod destination;
 mod durability;
 mod schedule;
+mod submit;
 mod work;
 
 pub use destination::Destination;

@@ -8,14 +8,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::durability::Waits;
-use super::work::{ObjectRead, Start, Transfer, Work};
-use super::{Destination, Outcome};
-use crate::drives::Tier;
-use crate::error::{ensure, error};
-use crate::files::{File, Files};
-use crate::io::{self, Backlog, Task, Ticket};
-use crate::store::{Charge, Seid, Services, Space, Store, View};
-use crate::{Error, Result};
+use super::work::{Outcome, Start, Transfer, Work};
+use crate::Result;
+use crate::error::ensure;
+use crate::files::Files;
+use crate::io::{self, Backlog, Task, Ticket, cancelled};
+use crate::store::{Charge, Services, Store};
 
 /// The greatest depth of a queue.
 pub const MAX_DEPTH: usize = 16_384;
@@ -55,8 +53,8 @@ pub struct Queue {
     max_buffer_bytes: usize,
     calls: usize,
     max_calls: usize,
-    files: Files,
-    services: Services,
+    pub(super) files: Files,
+    pub(super) services: Services,
     _charge: Charge,
 }
 
@@ -99,7 +97,7 @@ impl Queue {
         // The I/O queue keeps about as much for each task.
         charge.resize(2 * depth * size_of::<Slot>())?;
         // Each call may open a file on every drive.
-        let drive_count: usize = Tier::ALL.map(|tier| drives.drive_count(tier)).iter().sum();
+        let drive_count = drives.all_drive_ids().count();
         Ok(Self {
             tasks: drives.io().queue(depth + 1)?,
             ended: Vec::new(),
@@ -122,74 +120,6 @@ impl Queue {
     /// The number of requests that have been submitted and not yet collected.
     pub fn pending(&self) -> usize {
         self.slots.len() - self.vacant.len()
-    }
-
-    /// Submits a [`File::read`]. Like each submission, it is `Busy` if the queue is full.
-    pub fn read_file(
-        &mut self,
-        file: &File,
-        offset: u64,
-        into: Destination,
-        tag: u64,
-    ) -> Result<()> {
-        let slot = self.take_slot(tag)?;
-        self.admit(slot, Work::ReadFile { file: file.clone(), offset, into })
-    }
-
-    /// Submits a [`View::read`], which completes as `NotFound` if there is no object. The view may
-    /// not be a transaction's.
-    pub fn read_object(
-        &mut self,
-        view: &mut View,
-        (space, seid): (Space, Seid),
-        offset: usize,
-        mut into: Destination,
-        tag: u64,
-    ) -> Result<()> {
-        self.check_room()?;
-        if let Some(read) = view.read_if_cached(space, seid, offset, into.bytes()) {
-            let slot = self.take_slot(tag)?;
-            return self.complete(slot, Ok(read.into()));
-        }
-        let (view, slot) = (view.duplicate()?, self.take_slot(tag)?);
-        self.admit(slot, Work::ReadObject(ObjectRead { view, space, seid, offset, into }))
-    }
-
-    /// Submits a [`View::prefetch`]. The view may not be a transaction's.
-    pub fn prefetch(
-        &mut self,
-        view: &mut View,
-        space: Space,
-        seids: &[Seid],
-        tag: u64,
-    ) -> Result<()> {
-        let charge = self.charge_copy(size_of_val(seids))?;
-        let (own_view, slot) = (view.duplicate()?, self.take_slot(tag)?);
-        let is_missing = |&seid: &Seid| view.read_if_cached(space, seid, 0, &mut []).is_none();
-        let seids: Vec<Seid> = seids.iter().copied().filter(is_missing).collect();
-        if seids.is_empty() {
-            return self.complete(slot, Ok(Outcome::default()));
-        }
-        self.admit(slot, Work::Prefetch { view: own_view, space, seids: (seids, charge) })
-    }
-
-    /// Submits a [`Files::open_file`]. The view may not be a transaction's.
-    pub fn open_file(&mut self, view: &View, key: &[u8], tag: u64) -> Result<()> {
-        let charge = self.charge_copy(key.len())?;
-        let (view, slot) = (view.duplicate()?, self.take_slot(tag)?);
-        let key = (key.into(), charge);
-        self.admit(slot, Work::OpenFile { files: self.files.clone(), view, key })
-    }
-
-    /// Submits a [`Services::make_durable`].
-    pub fn wait_durable(&mut self, sequence: u64, tag: u64) -> Result<()> {
-        let (is_durable, slot) = (self.services.is_durable(sequence)?, self.take_slot(tag)?);
-        if is_durable {
-            return self.complete(slot, Ok(Outcome::default()));
-        }
-        self.slots[slot].state = State::AwaitingCommit(sequence);
-        self.waits.add(sequence, slot);
-        self.start_sync()
     }
 
     /// Gives the drives what has been submitted, without waiting.
@@ -269,28 +199,19 @@ impl Queue {
         self.tasks.event_descriptor()
     }
 
-    fn check_room(&self) -> Result<()> {
+    pub(super) fn check_room(&self) -> Result<()> {
         let depth = self.slots.len();
         ensure!(!self.vacant.is_empty(), Busy, "the queue already holds {depth} requests");
         Ok(())
     }
 
-    /// For what a request copies from its submitter. As with buffers, one request may always run.
-    fn charge_copy(&self, bytes: usize) -> Result<Charge> {
-        self.check_room()?;
-        let mut charge = self.services.charge();
-        match self.pending() {
-            0 => charge.insist(bytes),
-            _ => charge.resize(bytes)?,
-        }
-        Ok(charge)
-    }
-
-    fn take_slot(&mut self, tag: u64) -> Result<usize> {
+    pub(super) fn take_slot(&mut self, tag: u64) -> Result<usize> {
         self.check_room()?;
         let slot = self.vacant.pop().expect("there is room");
         self.slots[slot].tag = tag;
-        self.by_tag.iter_mut().for_each(|by_tag| _ = by_tag.insert((tag, slot)));
+        if let Some(by_tag) = &mut self.by_tag {
+            by_tag.insert((tag, slot));
+        }
         Ok(slot)
     }
 
@@ -307,13 +228,19 @@ impl Queue {
                 && self.services.chargeable_bytes() >= self.max_buffer_bytes)
     }
 
-    fn admit(&mut self, slot: usize, work: Work) -> Result<()> {
+    pub(super) fn admit(&mut self, slot: usize, work: Work) -> Result<()> {
         if self.has_memory() {
             return self.start(slot, work);
         }
         self.slots[slot].state = State::Waiting(work);
         self.short_of_memory.push_back(slot, ());
         Ok(())
+    }
+
+    pub(super) fn await_commit(&mut self, slot: usize, sequence: u64) -> Result<()> {
+        self.slots[slot].state = State::AwaitingCommit(sequence);
+        self.waits.add(sequence, slot);
+        self.start_sync()
     }
 
     fn start(&mut self, slot: usize, work: Work) -> Result<()> {
@@ -367,7 +294,7 @@ impl Queue {
         self.tasks.submit(task, Owner::Waits).map(drop)
     }
 
-    fn complete(&mut self, slot: usize, result: Result<Outcome>) -> Result<()> {
+    pub(super) fn complete(&mut self, slot: usize, result: Result<Outcome>) -> Result<()> {
         self.slots[slot].state = State::Done(result);
         self.tasks.submit(Task::new(), Owner::Slot(slot)).map(drop)
     }
@@ -404,11 +331,9 @@ impl Queue {
         };
         self.vacant.push(slot);
         let tag = self.slots[slot].tag;
-        self.by_tag.iter_mut().for_each(|by_tag| _ = by_tag.remove(&(tag, slot)));
+        if let Some(by_tag) = &mut self.by_tag {
+            by_tag.remove(&(tag, slot));
+        }
         Ok(Some(Completion { tag, result }))
     }
-}
-
-fn cancelled() -> Error {
-    error!(Cancelled, "the request was cancelled")
 }

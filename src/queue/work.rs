@@ -38,12 +38,14 @@ pub(super) enum Work {
     Prefetch {
         view: View,
         space: Space,
-        seids: (Vec<Seid>, Charge),
+        seids: Vec<Seid>,
+        charge: Charge,
     },
     OpenFile {
         files: Files,
         view: View,
-        key: (Box<[u8]>, Charge),
+        key: Box<[u8]>,
+        charge: Charge,
     },
 }
 
@@ -105,11 +107,11 @@ impl Work {
                 let read = it.view.read(it.space, it.seid, it.offset, it.into.bytes())?;
                 it.outcome(read)
             }
-            Self::Prefetch { mut view, space, seids } => {
-                view.prefetch(space, &seids.0).map(|()| Outcome::default())
+            Self::Prefetch { mut view, space, seids, charge: _held } => {
+                view.prefetch(space, &seids).map(|()| Outcome::default())
             }
-            Self::OpenFile { files, mut view, key } => {
-                let file = files.open_file(&mut view, &key.0)?;
+            Self::OpenFile { files, mut view, key, charge: _held } => {
+                let file = files.open_file(&mut view, &key)?;
                 Ok(Outcome { got: 0, size: file.info().size, file: Some(file) })
             }
         }

@@ -45,9 +45,7 @@ impl Sut {
         let space = free.tier(tier);
         let (backed, len, spare) = (space.backed, space.segments, space.free() + space.surplus);
         drop(free);
-        let ledger = self.drives().ledger();
-        let room_bytes =
-            ledger.capacity(tier).unwrap_or(u64::MAX).saturating_sub(ledger.used(tier));
+        let room_bytes = self.drives().ledger().room(tier);
         let fitting =
             |bytes: u64| (bytes / u64::from(self.segment_bytes)).min(MAX_SEGMENTS as u64 - backed);
         let longest = len.max((backed + fitting(room_bytes)) as u32);

@@ -89,12 +89,6 @@ impl Sut {
         Ok(SegmentInfo::new(entry, self.free.lock().is_reserved(segment)))
     }
 
-    /// Changes the time from which a segment's age is counted.
-    pub fn set_born(&self, segment: SegmentId, born: u64) -> Result<()> {
-        self.table()?.entry_mut(segment)?.born = born;
-        Ok(())
-    }
-
     /// Restores the incarnation of an adopted segment that was allocated after the last checkpoint.
     pub fn set_incarnation(&self, segment: SegmentId, incarnation: u64) -> Result<()> {
         self.table()?.entry_mut(segment)?.incarnation = incarnation;

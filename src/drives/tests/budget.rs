@@ -30,18 +30,15 @@ fn the_least_recently_used_file_that_nobody_holds_is_closed() {
 }
 
 #[test]
-fn an_open_file_follows_its_name() {
+fn an_open_file_goes_with_its_name() {
     let (disk, drives) = with_budget_of_two();
     drives.open_file(DRIVE, "a", OpenMode::CreateNew).unwrap().allocate(0, 4096).unwrap();
     assert_fails(drives.open_file(DRIVE, "a", OpenMode::CreateNew), ErrorKind::Exists, "/a/a");
-    drives.open_file(DRIVE, "b", OpenMode::CreateNew).unwrap();
-    drives.rename(DRIVE, "a", "b").unwrap();
-    assert_fails(drives.open_file(DRIVE, "a", OpenMode::ReadOnly), ErrorKind::NotFound, "/a/a");
-    assert_eq!(drives.open_file(DRIVE, "b", OpenMode::ReadOnly).unwrap().size().unwrap(), 4096);
+    assert_eq!(drives.open_file(DRIVE, "a", OpenMode::ReadOnly).unwrap().size().unwrap(), 4096);
     let before = disk.allocated_bytes("/a");
-    drives.unlink(DRIVE, "b").unwrap();
+    drives.unlink(DRIVE, "a").unwrap();
     assert_eq!(disk.allocated_bytes("/a"), before - 4096);
-    assert_fails(drives.open_file(DRIVE, "b", OpenMode::ReadOnly), ErrorKind::NotFound, "/a/b");
+    assert_fails(drives.open_file(DRIVE, "a", OpenMode::ReadOnly), ErrorKind::NotFound, "/a/a");
 }
 
 #[test]

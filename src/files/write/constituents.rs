@@ -133,8 +133,7 @@ impl Constituents {
         }
         shared.services.with_disk(|| shared.claim(tier, more))?;
         *claimed += more;
-        let ledger = shared.drives().ledger();
-        let left = ledger.capacity(tier).unwrap_or(u64::MAX).saturating_sub(ledger.used(tier));
+        let left = shared.drives().ledger().room(tier);
         let expected = self.expected_bytes.saturating_sub(self.layout.size() + more);
         let ahead = whole_blocks(expected.max(needed).min(MAX_AHEAD_BYTES).min(left / 16));
         if !is_last && shared.claim(tier, ahead).is_ok() {

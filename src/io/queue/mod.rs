@@ -15,6 +15,7 @@ pub(crate) use self::backlog::Backlog;
 use self::event::Event;
 use self::ring::QueueRing;
 use self::slots::Slots;
+pub(crate) use self::slots::cancelled;
 use self::task::Step;
 pub use self::task::Task;
 use self::workers::Workers;
@@ -25,7 +26,7 @@ use crate::pool::Buffer;
 use crate::{Error, Result};
 
 /// The greatest depth of a queue.
-pub const MAX_QUEUE_DEPTH: usize = 32_768;
+const MAX_QUEUE_DEPTH: usize = 32_768;
 
 /// The fewest and most requests that a ring takes at once. A task may have several.
 const RING_ENTRIES: (usize, usize) = (128, 4096);

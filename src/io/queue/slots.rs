@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use super::{Completion, Ticket};
-use crate::Result;
 use crate::error::error;
 use crate::pool::Buffer;
+use crate::{Error, Result};
 
 struct Running<T> {
     serial: u64,
@@ -62,6 +62,11 @@ impl<T> Slots<T> {
         if let Some(task) = &mut self.running[slot] {
             task.completion.cancelled = true;
         }
-        self.finish_step(slot, Err(error!(Cancelled, "the request was cancelled")));
+        self.finish_step(slot, Err(cancelled()));
     }
+}
+
+/// How a request ends that was stopped before it started.
+pub fn cancelled() -> Error {
+    error!(Cancelled, "the request was cancelled")
 }

@@ -9,14 +9,13 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::error::{ensure, error};
+use crate::io::File;
 use crate::io::request::Request;
-use crate::io::{Directory, File};
 use crate::pool::Buffer;
 
 /// Steps that run together, in no order, and complete as one. It owns the buffer that they use.
 ///
-/// A stripe's row is one task with a step for each drive. To order a sync after a write, submit it
-/// once the write has completed.
+/// A stripe's row is one task with a step for each drive.
 #[derive(Default)]
 #[must_use = "a task does nothing until it is submitted"]
 pub struct Task {
@@ -56,8 +55,8 @@ impl Task {
         Self { memory: start..start + buffer.len(), buffer: Some(buffer), ..Self::default() }
     }
 
-    /// Adds a read of one range of `file` into `parts` of the buffer. As with
-    /// [`File::read_at_least`], only `needed_bytes` of it must exist.
+    /// Adds a read of one range of `file` into `parts` of the buffer. Only `needed_bytes` of it must
+    /// exist.
     ///
     /// Parts that overlap, or lie outside the buffer, make the task complete as `Invalid`.
     pub fn read(
@@ -103,14 +102,10 @@ impl Task {
         self.step(Step::Io(request))
     }
 
-    /// Adds a [`File::sync`]. It covers the writes that completed before this task was submitted.
+    /// Adds a [`File::sync`]. A ring gives it to a kernel thread, which a test can deny it.
+    #[cfg(test)]
     pub fn sync(self, file: &File) -> Self {
         self.step(Step::Io(Request::sync(file)))
-    }
-
-    /// Adds a [`Directory::sync`].
-    pub fn sync_directory(self, directory: &Directory) -> Self {
-        self.step(Step::Io(Request::sync_directory(directory)))
     }
 
     /// Adds work that may block, such as opening a file. It runs on one of the queue's threads,

@@ -32,7 +32,7 @@ fn read_in_batch(io: &Io, file: &File) {
     let mut found = zeros(8);
     let mut batch = io.batch();
     for (index, block) in found.chunks_mut(BLOCK_BYTES).enumerate() {
-        batch.read(file, index as u64 * BLOCK, block);
+        batch.read_vectored(file, index as u64 * BLOCK, [block], BLOCK_BYTES);
     }
     batch.run().unwrap();
     assert!(*found == *noise(1, 8));

@@ -62,7 +62,7 @@ fn a_task_with_more_steps_than_the_ring_holds_completes_as_one() {
             300 * BLOCK_BYTES + 1
         );
         assert!(file.needs_sync());
-        queue.submit(Task::new().sync(&file).sync_directory(&rig.drives[0]), ()).unwrap();
+        queue.submit(Task::new().sync(&file), ()).unwrap();
         queue.next_completion().unwrap().unwrap().result.unwrap();
         assert!(!file.needs_sync() && contents(&file) == *noise(2, 300));
     }

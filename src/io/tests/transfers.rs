@@ -23,7 +23,7 @@ fn a_batch_moves_more_requests_than_a_ring_holds() {
         let mut found = zeros(600);
         let mut batch = rig.io.batch();
         for (index, block) in found.chunks_mut(BLOCK_BYTES).enumerate() {
-            batch.read(&files[index % 2], index as u64 / 2 * BLOCK, block);
+            batch.read_vectored(&files[index % 2], index as u64 / 2 * BLOCK, [block], BLOCK_BYTES);
         }
         batch.run().unwrap();
         assert!(*found == *data, "{:?}", rig.io);
@@ -58,11 +58,8 @@ fn one_failed_read_spoils_neither_its_batch_nor_the_next() {
             let mut found = zeros(32);
             let mut batch = rig.io.batch();
             for (index, block) in found.chunks_mut(BLOCK_BYTES).enumerate() {
-                batch.read(
-                    &file,
-                    if bad == Some(index) { 99 } else { index as u64 } * BLOCK,
-                    block,
-                );
+                let offset = if bad == Some(index) { 99 } else { index as u64 } * BLOCK;
+                batch.read_vectored(&file, offset, [block], BLOCK_BYTES);
             }
             for (index, result) in batch.run_each().into_iter().enumerate() {
                 if bad == Some(index) {
@@ -75,15 +72,21 @@ fn one_failed_read_spoils_neither_its_batch_nor_the_next() {
     }
 }
 
+fn read_needing(rig: &Rig, file: &File, into: &mut [u8], needed_bytes: usize) -> crate::Result<()> {
+    let mut batch = rig.io.batch();
+    batch.read_vectored(file, 0, [into], needed_bytes);
+    batch.run()
+}
+
 #[test]
 fn a_ragged_end_can_be_read_but_not_passed() {
     for rig in Rig::all() {
         let (file, mut found) = (rig.file("f", 4, 2), zeros(2));
         file.truncate(5000).unwrap();
-        file.read_at_least(0, &mut found, 5000).unwrap();
+        read_needing(&rig, &file, &mut found, 5000).unwrap();
         assert!(found[..5000] == noise(4, 2)[..5000]);
         assert_eq!(file.read_up_to(BLOCK, &mut found).unwrap(), 5000 - BLOCK_BYTES);
-        assert_eq!(failure(file.read_at_least(0, &mut found, 5001)), ErrorKind::Corrupt);
+        assert_eq!(failure(read_needing(&rig, &file, &mut found, 5001)), ErrorKind::Corrupt);
         assert_eq!(failure(file.read_at(2 * BLOCK, &mut found)), ErrorKind::Corrupt);
 
         let unit = file.read_alignment();
@@ -101,7 +104,7 @@ fn bad_requests_are_refused_and_leave_direct_io_on() {
         assert_eq!(failure(file.write_at(0, &data[..512])), ErrorKind::Invalid);
         assert_eq!(failure(file.write_at(0, &data[512..][..BLOCK_BYTES])), ErrorKind::Invalid);
         assert_eq!(failure(file.read_at(1, &mut data)), ErrorKind::Invalid);
-        assert_eq!(failure(file.read_at_least(0, &mut data, usize::MAX)), ErrorKind::Invalid);
+        assert_eq!(failure(read_needing(&rig, &file, &mut data, usize::MAX)), ErrorKind::Invalid);
         assert_eq!(failure(file.read_at(0u64.wrapping_sub(BLOCK), &mut data)), ErrorKind::Limit);
         let reader = rig.drives[0].open("f", OpenMode::ReadOnly).unwrap();
         assert_eq!(failure(reader.write_at(0, &data)), ErrorKind::Invalid);
