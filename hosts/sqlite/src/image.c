@@ -46,6 +46,7 @@ static bpl_status read_in_chunk(image *file, unsigned char *into, size_t len, ui
 }
 
 void image_end(image *file) {
+    read_ahead_pause(&file->scans);
     bpl_view_close(file->view);
     bpl_txn_abort(file->txn);
     file->view = NULL;

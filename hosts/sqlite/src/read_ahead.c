@@ -28,6 +28,13 @@ void read_ahead_close(read_ahead *scans) {
     memset(scans->queued, 0, sizeof scans->queued);
 }
 
+void read_ahead_pause(read_ahead *scans) {
+    if (!scans->may_have_waiting) return;
+    scans->may_have_waiting = 0;
+    for (size_t tag = 0; tag < MAX_QUEUED; tag++)
+        if (!is_empty(scans->queued[tag]) && bpl_queue_cancel(scans->queue, tag) != BPL_OK) read_ahead_close(scans);
+}
+
 static scan scan_from(bpl_seid seid) {
     scan fresh = {seid, seid, 0, {0, 0}, 0};
     return fresh;
@@ -81,6 +88,7 @@ static int enqueue(read_ahead *scans, window range) {
     int is_queued = bpl_queue_prefetch(scans->queue, view, scans->space, seids, list_seids(range, seids), tag) == BPL_OK;
     bpl_view_close(view);
     if (is_queued) scans->queued[tag] = range;
+    scans->may_have_waiting |= is_queued;
     return is_queued;
 }
 

@@ -31,11 +31,16 @@ typedef struct read_ahead {
     bpl_space space;
     bpl_queue *queue;          /* opened by the first long scan */
     window queued[MAX_QUEUED]; /* by tag, and empty once collected */
+    int may_have_waiting;      /* something has been queued since the last pause */
 } read_ahead;
 
 /* `memory_bytes` is the store's option, or 0 for its default. */
 read_ahead read_ahead_new(bpl_store *store, uint64_t memory_bytes, bpl_partition *partition, bpl_space space);
 void read_ahead_close(read_ahead *scans);
+
+/* Drops the windows that have not started. Only a later scan would start them, and until then each
+ * holds a snapshot, which keeps every page that is overwritten on disk. It does not wait. */
+void read_ahead_pause(read_ahead *scans);
 
 /* Call it before reading `seid`. It fetches nothing from `end` on. Its failures are not reported:
  * if one matters, the read of that object meets it again. */

@@ -8,19 +8,19 @@
 
 enum { ROWS = 4000 };
 
-static uint64_t pages_read(sqlite3 *db) {
+static bpl_stats stats_of(sqlite3 *db) {
     sqlite3_file *file;
     bpl_stats stats = BPL_STATS_INIT;
     CHECK_EQ(sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file), SQLITE_OK);
     CHECK_OK(bpl_store_stats(database_store(file)->handle, &stats));
-    return stats.cache_misses;
+    return stats;
 }
 
 static void check_reads(const char *scan, int rows, uint64_t least, uint64_t most) {
     sqlite3 *db = open_db(URI("db"));
     RUN(db, scan, rows);
     CHECK_EQ(atoi(last_value), rows * (rows + 1) / 2);
-    uint64_t pages = pages_read(db);
+    uint64_t pages = stats_of(db).cache_misses;
     if (pages < least || pages > most) FAIL("%s read %d pages for %d rows", scan, (int)pages, rows);
     close_db(db);
 }
@@ -37,6 +37,16 @@ static void others_write_meanwhile(void) {
     close_db(reader), close_db(writer);
 }
 
+/* With so little memory, windows wait for their turn, each with a snapshot that keeps old pages on disk. */
+static void a_scan_that_stops_short_leaves_no_snapshot(const char *scan) {
+    sqlite3 *db = open_db(URI("db") "&store_memory=8M");
+    RUN(db, "%s", scan);
+    /* Those that have started end by themselves. Without that, this test runs out of time. */
+    while (stats_of(db).oldest_view_age_ms > 0) usleep(1000);
+    GIVES(db, "-8002000", ASCENDING, ROWS);
+    close_db(db);
+}
+
 int main(void) {
     CHECK_EQ(bpl_sqlite_register(), SQLITE_OK);
     sqlite3 *db = open_db(URI("db"));
@@ -47,5 +57,8 @@ int main(void) {
     check_reads(ASCENDING, 40, 50, 150);
     check_reads(ASCENDING, 600, 700, 1500);
     others_write_meanwhile();
+    a_scan_that_stops_short_leaves_no_snapshot("SELECT k FROM t LIMIT 130");
+    a_scan_that_stops_short_leaves_no_snapshot("SELECT k FROM t LIMIT 1000");
+    a_scan_that_stops_short_leaves_no_snapshot("UPDATE t SET v = 0 WHERE rowid < 1000 AND k = -999");
     return 0;
 }
