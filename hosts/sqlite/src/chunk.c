@@ -31,12 +31,18 @@ bpl_slice chunk_pack(const unsigned char *chunk, unsigned char room[CHUNK_BYTES]
     return packed;
 }
 
+int chunk_is_well_formed(bpl_slice object) {
+    if (object.len == 0 || object.len == CHUNK_BYTES) return 1;
+    size_t kept = object.len - 1, gap = (size_t)((const unsigned char *)object.data)[kept] * UNIT_BYTES;
+    return kept % UNIT_BYTES == 0 && kept <= CHUNK_BYTES - LEAST_GAP_BYTES && gap <= kept;
+}
+
 static size_t clamp(size_t number, size_t low, size_t high) { return number < low ? low : number > high ? high : number; }
 
 void chunk_read(bpl_slice object, size_t start, unsigned char *into, size_t len) {
     const unsigned char *bytes = (const unsigned char *)object.data;
-    size_t kept = object.len >= CHUNK_BYTES ? (size_t)CHUNK_BYTES : object.len > 0 ? object.len - 1 : 0;
-    size_t gap = kept > 0 && kept < CHUNK_BYTES ? clamp((size_t)bytes[kept] * UNIT_BYTES, 0, kept) : kept;
+    size_t kept = object.len / UNIT_BYTES * UNIT_BYTES;
+    size_t gap = kept < object.len ? (size_t)bytes[kept] * UNIT_BYTES : kept;
     size_t gap_bytes = CHUNK_BYTES - kept, end = start + len;
     size_t zeros = clamp(gap, start, end), rest = clamp(gap + gap_bytes, start, end);
     if (zeros > start) memcpy(into, bytes + start, zeros - start);

@@ -16,6 +16,8 @@ int fail(int code, const char *format, ...) {
 
 int io_code(bpl_status status, int otherwise) {
     if (status == BPL_OK) return SQLITE_OK;
+    if (status == MALFORMED_OBJECT)
+        return fail(SQLITE_IOERR_CORRUPTFS, "the database is damaged: something else has written to its partition");
     int code = status == BPL_NO_SPACE    ? SQLITE_FULL
                : status == BPL_NO_MEMORY ? SQLITE_IOERR_NOMEM
                : status == BPL_CORRUPT   ? SQLITE_IOERR_CORRUPTFS

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "errors.h"
+
 #define SPACE_NAME "pages"
 #define FIRST_CHUNK (BPL_ROOT + 1)
 #define END_OF_CHUNKS UINT32_MAX
@@ -41,6 +43,7 @@ static bpl_status get_object(image *file, bpl_seid seid, bpl_slice *object) {
 static bpl_status read_in_chunk(image *file, unsigned char *into, size_t len, uint64_t offset) {
     bpl_slice object;
     bpl_status status = get_object(file, chunk_at(offset), &object);
+    if (status == BPL_OK && !chunk_is_well_formed(object)) status = MALFORMED_OBJECT;
     if (status == BPL_OK) chunk_read(object, offset % CHUNK_BYTES, into, len);
     return status;
 }
@@ -57,9 +60,10 @@ void image_end(image *file) {
 static bpl_status load_root(image *file) {
     bpl_slice object;
     bpl_status status = get_object(file, BPL_ROOT, &object);
+    if (status == BPL_OK && object.len != 0 && object.len != sizeof file->root) status = MALFORMED_OBJECT;
     memset(&file->root, 0, sizeof file->root);
     if (status != BPL_OK) image_end(file);
-    else if (object.len > 0) memcpy(&file->root, object.data, least(object.len, sizeof file->root));
+    else if (object.len > 0) memcpy(&file->root, object.data, sizeof file->root);
     return status;
 }
 

@@ -12,6 +12,7 @@ static size_t check_round_trip(const unsigned char *chunk) {
     /* Copies of the exact size, so that the sanitizer sees a step outside either. */
     void *stored = memcpy(malloc(object.len), object.data, object.len);
     object.data = stored;
+    CHECK(chunk_is_well_formed(object));
     for (int round = 0; round < 8; round++) {
         size_t start = round ? below(CHUNK_BYTES) : 0, len = round ? 1 + below(CHUNK_BYTES - start) : CHUNK_BYTES;
         unsigned char *read = memset(malloc(len), 0xee, len);
