@@ -116,7 +116,11 @@ IOStatus Store::Start() {
     options.cold_capacity_bytes = address_.cold_capacity_bytes;
     uint32_t flags = is_read_only() ? BPL_READ_ONLY : BPL_CREATE;
     if (address_.adds_cold_tier) flags |= BPL_ADD_COLD_TIER;
-    RETURN_IF_FAILED(Check(bpl_store_open(dirs.data(), dirs.size(), flags, &options, &store_)));
+    if (bpl_status status = bpl_store_open(dirs.data(), dirs.size(), flags, &options, &store_); status != BPL_OK) {
+        std::string cause = bpl_last_error();
+        if (cause.find("BPL_ADD_COLD_TIER") != std::string::npos) cause += " (add_cold=1 in the URI)";
+        return ToStatus(status, cause.c_str());
+    }
     return Check(bpl_partition_open(store_, kPartition, flags & BPL_CREATE, &partition_));
 }
 

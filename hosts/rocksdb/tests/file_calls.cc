@@ -217,6 +217,7 @@ TEST(addresses) {
     CHECK_OK(open("bedplate://hot"));
     twin.reset();
     CHECK_ERROR(open("bedplate://hot?capacity=64M&cold=cold"), "no cold tier");
+    CHECK_ERROR(open("bedplate://hot?capacity=64M&cold=cold"), "add_cold=1");
     CHECK_OK(open("bedplate://hot?capacity=64M&cold=cold&cold_capacity=1G&add_cold=1"));
     SHELL("mkdir tiered");
     CHECK_OK(WriteStringToFile(twin.get(), RandomBytes(1, 34 << 20), "tiered/000001.sst", true));
