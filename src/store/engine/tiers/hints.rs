@@ -135,7 +135,10 @@ impl Engine {
             };
             let may_retry = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSpace)
                 && match is_pin {
-                    true => maintenance.step_for_room(self, &mut reclaiming)?,
+                    true => {
+                        maintenance.step_for_room(self, &mut reclaiming)?
+                            || maintenance.demote_some(self, false)?
+                    }
                     false => maintenance.clean_cold_tier(self)?,
                 };
             if !may_retry {

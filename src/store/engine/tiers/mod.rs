@@ -159,10 +159,15 @@ impl Maintenance {
 
     /// The last resort of a caller that has found no space, for which even pins give way.
     pub(super) fn demote_for_room(&mut self, engine: &Engine) -> Result<bool> {
+        self.demote_some(engine, true)
+    }
+
+    /// Frees a few segments, although the hot tier may be within its share. Pins give way if `is_urgent`.
+    fn demote_some(&mut self, engine: &Engine, is_urgent: bool) -> Result<bool> {
         let Some(heat) = &engine.heat else { return Ok(false) };
         let bytes = 2 * engine.limits.segment_bytes as u64;
         let bytes = bytes.max(engine.lock().live_bytes() / 32);
-        if self.demote_coldest(engine, heat, bytes, 0, true)? {
+        if self.demote_coldest(engine, heat, bytes, 0, is_urgent)? {
             self.cleaning.stalled_until[Tier::Hot as usize] = None;
             return self.checkpoint(engine).map(|()| true);
         }
