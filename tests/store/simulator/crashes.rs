@@ -78,7 +78,12 @@ impl Run {
             return self.recover_after_kill(&self.disk.snapshot(), floor);
         }
         let disk = self.disk.after_losing_unsynced();
-        self.flip_a_bit(&disk, |part| part == Part::Root);
+        // A short write that then found no space has spoilt one copy already.
+        let db = self.scenario.open(&disk, Access::ReadOnly).expect("an open at rest");
+        if db.store.services().sut().damaged_copies().is_empty() {
+            self.flip_a_bit(&disk, |part| part == Part::Root);
+        }
+        drop(db);
         self.recover_from_spare_copy(&disk, floor);
     }
 
