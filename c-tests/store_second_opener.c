@@ -17,7 +17,7 @@ int main(int argc, char **argv) {
     check_busy(linked);
 
     pid_t child = fork();
-    if (child == 0) _exit(execl("/proc/self/exe", argv[0], "second", (char *)NULL));
+    if (child == 0) _exit(execl(argv[0], argv[0], "second", (char *)NULL));
     CHECK_CHILD(child);
     commit_text(db, 2, "kept", BPL_DURABLE);
     close_fixture(db);
