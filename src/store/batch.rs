@@ -41,6 +41,8 @@ pub struct Batch {
 
 /// Below this many changes, looking at each is quicker than hashing.
 const SCANNED_CHANGES: usize = 8;
+/// Half of what a batch holds of the largest pieces, so that each of those is near one end.
+const STRETCH_CHANGES: usize = 7;
 
 impl Batch {
     #[inline]
@@ -54,6 +56,18 @@ impl Batch {
 
     pub fn leaves(&self) -> &[PageId] {
         &self.leaves
+    }
+
+    /// Whether the change at `position` begins or ends a stretch of consecutive keys.
+    #[inline]
+    pub fn is_in_order_around(&self, position: usize) -> bool {
+        let is_stretch = |first: usize| match self.changes.get(first..=first + STRETCH_CHANGES) {
+            Some([first, .., last]) => {
+                last.key.0.wrapping_sub(first.key.0) == STRETCH_CHANGES as u64
+            }
+            _ => false,
+        };
+        is_stretch(position) || position.checked_sub(STRETCH_CHANGES).is_some_and(is_stretch)
     }
 
     /// The most that it will take in the log.

@@ -67,6 +67,20 @@ fn a_load_takes_little_cache_and_a_read_brings_in_its_neighbours() {
 }
 
 #[test]
+fn writes_that_reads_could_only_fetch_one_by_one_are_all_cached() {
+    let (count, len) = (4000, 4000);
+    let db = Simple::open(&SimulatedDisk::new(1), &roomy(100 << 20));
+    let sparse = Vec::from_iter((1..=count).map(|number| number * 1000));
+    for seids in sparse.chunks(500) {
+        let mut txn = db.begin();
+        seids.iter().for_each(|&seid| txn.put(db.space, seid, &value(seid, len).bytes()).unwrap());
+        txn.commit(Durability::Lazy).unwrap();
+    }
+    db.store.services().sync().unwrap();
+    assert_eq!(misses_reading(&db, sparse, len), 0);
+}
+
+#[test]
 fn a_store_far_larger_than_memory_reads_ahead_only_for_a_reader_in_order() {
     let (count, len) = (8000, 4000);
     let db = Simple::open(&SimulatedDisk::new(1), &roomy(8 << 20));

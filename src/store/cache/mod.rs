@@ -4,8 +4,8 @@
 //! arena reaches the front, those that were read meanwhile are copied to the protected queue and the
 //! rest are dropped, so a scan passes through without displacing anything that is in use.
 //!
-//! Writes replace what is cached, but add to it only on credit, which reads that miss earn. So a load
-//! or a stream of blind writes neither takes memory nor pushes anything out.
+//! A load in key order, which a few large reads can bring back, is cached only on credit. Reads that
+//! miss earn that. So a load that nobody reads neither takes memory nor pushes anything out.
 //!
 //! Caching is always optional: whatever is not here can be found through the index.
 
@@ -30,7 +30,7 @@ use crate::pool::Pool;
 /// A key's versions share a probe sequence, so they are kept few.
 const MAX_VERSIONS: usize = 4;
 
-/// What writes may add at first, and after each miss, in arenas.
+/// What loads may add at first, and after each miss, in arenas.
 const CREDIT_ARENAS: usize = 32;
 
 const PROBATION: usize = 0;
@@ -149,20 +149,17 @@ impl Cache {
         }
     }
 
-    /// Caches a new version in the place of the current one, which nobody sees.
+    /// Caches a new version in the place of the current one, which nobody sees. False if that is
+    /// not cached with the same length.
     #[inline]
-    pub fn overwrite(&mut self, label: Label, bytes: &[u8], unseen: Unseen) {
-        if !self.table.overwrite(label.key, label.born, bytes, unseen) {
-            let was_cached = self.remove(label.key, |until| until == u64::MAX);
-            self.insert_written(label, bytes, was_cached);
-        }
+    pub fn overwrite(&mut self, label: Label, bytes: &[u8], unseen: Unseen) -> bool {
+        self.table.overwrite(label.key, label.born, bytes, unseen)
     }
 
-    /// Caches a version that has just been written, if it `replaces` one or there is credit.
+    /// As [`insert`](Self::insert), for part of a load.
     #[inline]
-    pub fn insert_written(&mut self, label: Label, bytes: &[u8], replaces: bool) {
-        let cost = if replaces { 0 } else { cell::footprint(bytes.len()) };
-        if let Some(left) = self.credit_bytes.checked_sub(cost) {
+    pub fn insert_on_credit(&mut self, label: Label, bytes: &[u8]) {
+        if let Some(left) = self.credit_bytes.checked_sub(cell::footprint(bytes.len())) {
             self.credit_bytes = left;
             self.insert(label, bytes);
         }
@@ -190,7 +187,7 @@ impl Cache {
     }
 
     /// Caches a version that is not cached yet, if there is room to be made.
-    fn insert(&mut self, label: Label, bytes: &[u8]) {
+    pub fn insert(&mut self, label: Label, bytes: &[u8]) {
         let has_room = |arena: &Arena| arena.has_room_for(bytes.len());
         if !self.queues[PROBATION].arenas.back().is_some_and(has_room) && !self.add_arena() {
             return;

@@ -165,6 +165,8 @@ impl State {
             // but never a key that is being written, and a later view can go to the log for it.
             let is_unwatched = lane.lane() == Lane::Deferred && self.lane(lane).has_no_views();
             let is_whole = stage == Stage::Whole && lane.lane() == Lane::Writer;
+            // PSpaces are meant to be in memory, and with two tiers a miss fetches no neighbours.
+            let may_be_load = lane.lane() == Lane::Writer && self.heat.is_none();
             for (position, change) in batch.changes().iter().enumerate() {
                 self.expect_after(&batch.changes()[position..]);
                 left -= 1;
@@ -182,11 +184,14 @@ impl State {
                     Replaced::Kept => is_unwatched,
                     Replaced::Dropped => is_unwatched || is_whole,
                 };
-                if is_unseen {
-                    self.cache.overwrite(label, packet.body, Unseen);
-                } else {
+                if !(is_unseen && self.cache.overwrite(label, packet.body, Unseen)) {
+                    let replaced = if is_unseen { Replaced::Dropped } else { replaced };
                     let was_cached = self.uncache(key, born, replaced);
-                    self.cache.insert_written(label, packet.body, was_cached);
+                    if !was_cached && may_be_load && batch.is_in_order_around(position) {
+                        self.cache.insert_on_credit(label, packet.body);
+                    } else {
+                        self.cache.insert(label, packet.body);
+                    }
                 }
                 self.counters.put_bytes += packet.body.len() as u64;
             }
