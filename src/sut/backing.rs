@@ -168,10 +168,18 @@ impl Sut {
         self.drives()
             .ledger()
             .claim_existing(tier, surplus.saturating_sub(charges.surplus) * segment_bytes);
-        self.drives()
-            .ledger()
-            .release(tier, charges.surplus.saturating_sub(surplus) * segment_bytes);
+        let gone = charges.surplus.saturating_sub(surplus);
         self.set_surplus(charges, tier, surplus);
+        self.release_room(tier, gone)
+    }
+
+    /// A crash that undid the punching of segments would pass the capacity, if their room had been reused.
+    fn release_room(&self, tier: Tier, segments: u64) -> Result<()> {
+        let ledger = self.drives().ledger();
+        if segments > 0 && ledger.capacity(tier).is_some() {
+            self.segments[tier as usize].sync_giving_back()?;
+        }
+        ledger.release(tier, segments * u64::from(self.segment_bytes));
         Ok(())
     }
 
@@ -272,7 +280,7 @@ impl Sut {
         let first = *gone_from.as_ref().unwrap_or(&0);
         self.put_back(tier, segments, |index| (index >= first).then_some(Backing::Hole))?;
         let gone = segments.iter().filter(|&&index| index >= first).count();
-        self.drives().ledger().release(tier, gone as u64 * u64::from(self.segment_bytes));
+        self.release_room(tier, gone as u64)?;
         if gone_from.is_err() {
             self.measure_surplus(charges, tier)?;
         }

@@ -150,6 +150,11 @@ impl SegmentFiles {
         Ok(punched)
     }
 
+    /// Makes every punch and truncation so far stable.
+    pub fn sync_giving_back(&self) -> Result<()> {
+        self.disk.sync_backing(&Vec::from_iter(self.existing().map(|(_, file)| file)))
+    }
+
     /// Cuts off every segment from `end` on.
     pub fn truncate(&self, end: u32) -> Result<()> {
         self.existing().try_for_each(|(number, file)| {
