@@ -172,6 +172,9 @@ impl Txn {
         self.delete_range(space, 0, FULL_FRONTIER)?;
         self.own().spaces.remove(&space);
         self.view.checked = None;
+        if let Some(unpin) = self.engine().unpin_later(space) {
+            self.on_end(|commit| commit.is_some().then(unpin).unwrap_or_default());
+        }
         self.set(space.record(), Entry::ABSENT)
     }
 

@@ -48,6 +48,11 @@ impl Heat {
         }
     }
 
+    /// Whether any key from `first` to `last` is pinned.
+    pub fn has_pins(&self, first: Key, last: Key) -> bool {
+        self.pins.touches(first, last)
+    }
+
     /// Pins or unpins the chunks of a large object.
     pub fn pin_chunks(&mut self, head: Entry, is_pinned: bool) {
         let count = head.len().div_ceil(self.limits.chunk_bytes) as u64;

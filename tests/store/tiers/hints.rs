@@ -178,3 +178,25 @@ fn a_large_range_is_placed_cold_in_short_steps() {
     assert_eq!(counts.last(), Some(&(299 * 60_012)));
     assert!(counts.windows(2).all(|pair| pair[1] - pair[0] < 9 << 20));
 }
+
+#[test]
+fn the_pins_of_a_space_end_when_its_drop_commits() {
+    let db = Simple::open(&SimulatedDisk::new(30), &tiered());
+    let other_bytes = || {
+        let stats = db.store.stats();
+        stats.memory_bytes - stats.cache_bytes - stats.index_bytes
+    };
+    let drop_space = || {
+        let mut txn = db.begin();
+        txn.drop_space(db.space).unwrap();
+        txn
+    };
+    for first in (0..4000).map(|range| range * 2 * BUCKET) {
+        db.partition.place(db.space, first..first + 1, Placement::Pinned).unwrap();
+    }
+    let unpinned_bytes = other_bytes() - 4000 * size_of::<[u64; 2]>() as u64;
+    drop(drop_space());
+    assert!(other_bytes() > unpinned_bytes);
+    drop_space().commit(Durability::Durable).unwrap();
+    assert!(other_bytes() < unpinned_bytes);
+}

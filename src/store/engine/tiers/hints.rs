@@ -10,7 +10,7 @@ use crate::store::engine::Engine;
 use crate::store::engine::maintenance::Maintenance;
 use crate::store::engine::room::Reclaiming;
 use crate::store::heat::{Bucket, SharedHeat};
-use crate::store::key::Key;
+use crate::store::key::{Key, Seid, Space};
 use crate::{ErrorKind, Result};
 
 /// Where a host wants a range of objects.
@@ -39,6 +39,17 @@ impl Engine {
         }
         self.wakers.maintenance.unpark();
         placed
+    }
+
+    /// What lifts the pins of a Space that is being dropped, if it has any.
+    pub fn unpin_later(&self, space: Space) -> Option<impl FnOnce() + Send + use<>> {
+        let (first, last) = (Key::new(space, 0), Key::new(space, Seid::MAX));
+        let heat = self.heat.clone().filter(|heat| heat.lock().has_pins(first, last))?;
+        Some(move || {
+            let mut heat = heat.lock();
+            let (first, last) = (heat.bucket_of(first), heat.bucket_of(last));
+            heat.pin_range(first, last, false);
+        })
     }
 
     fn place_range(
