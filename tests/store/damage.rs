@@ -17,12 +17,16 @@ pub fn damage(disk: &SimulatedDisk, value: Value) -> usize {
 }
 
 pub fn damage_in(disk: &SimulatedDisk, directory: &str, value: Value) -> usize {
+    damage_bytes(disk, directory, &value.bytes())
+}
+
+fn damage_bytes(disk: &SimulatedDisk, directory: &str, wanted: &[u8]) -> usize {
     let mut copies = 0;
     for name in disk.file_names(directory) {
         let path = format!("{directory}/{name}");
-        let (bytes, wanted) = (disk.file_bytes(&path).unwrap(), value.bytes());
-        for offset in (0..bytes.len())
-            .filter(|&at| bytes[at] == wanted[0] && bytes[at..].starts_with(&wanted))
+        let bytes = disk.file_bytes(&path).unwrap();
+        for offset in
+            (0..bytes.len()).filter(|&at| bytes[at] == wanted[0] && bytes[at..].starts_with(wanted))
         {
             disk.flip_bit(&path, offset as u64 + 7, 3).unwrap();
             copies += 1;
@@ -139,4 +143,25 @@ fn a_read_only_open_after_a_crash_writes_nothing() {
     assert!(reader.holds(1, Some(value(1))) && reader.holds(2, None));
     assert_sound(&reader.store);
     reader.close();
+}
+
+#[test]
+fn a_space_whose_name_is_lost_is_found_despite_a_drop_that_never_committed() {
+    let (disk, name) = (SimulatedDisk::new(30), b"a name that is on a damaged page");
+    let db = Simple::open(&disk, &options(1));
+    let mut txn = db.begin();
+    let space = txn.open_space(name, true).unwrap();
+    txn.commit(Durability::Durable).unwrap();
+    db.store.checkpoint().unwrap();
+    let mut txn = db.begin();
+    txn.drop_space(space).unwrap();
+    (1..=30).for_each(|seid| txn.put(db.space, seid, b"spills").unwrap());
+    db.store.sync().unwrap();
+
+    let crashed = disk.after_losing_unsynced();
+    assert!(damage_bytes(&crashed, "/drive0", name) > 0);
+    let options = StoreOptions { access: Access::ReadOnly, forgives_damage: true, ..options(1) };
+    let store = Store::open(Io::simulated(&crashed), options).unwrap();
+    let found = store.snapshot().unwrap().partitions[1].spaces().unwrap();
+    assert_eq!(Vec::from_iter(found.iter().map(|it| it.space)), [db.space, space]);
 }

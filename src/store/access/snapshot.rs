@@ -10,9 +10,9 @@ use super::spaces::stored_id;
 use super::store::Store;
 use super::view::View;
 use crate::store::engine::Engine;
-use crate::store::index::PageId;
-use crate::store::key::{Key, Lane, Seid, Space};
+use crate::store::key::{Key, Lane, LaneId, Seid, Space};
 use crate::store::records::SpaceRecord;
+use crate::store::state::{LATEST, State};
 use crate::{Error, Result};
 
 /// A whole store as of one commit. Its views promote nothing and leave the caches as they are.
@@ -102,24 +102,25 @@ fn partition_names(system: &mut View) -> Result<BTreeMap<u32, Vec<u8>>> {
     Ok(names)
 }
 
-/// The records of all Spaces, in a store that nothing changes.
+/// The committed records of all Spaces, in a store that nothing changes.
 fn surviving_records(engine: &Engine) -> Result<Vec<(Space, SpaceRecord)>> {
     let mut records = Vec::new();
     for lane in Lane::BOTH {
         let first = Space::new(0, lane, false).record();
-        let (mut next, last) = (Some(first), Key::new(first.space(), Seid::MAX));
-        while let Some(from) = next {
-            let leaf = engine.ask(|state| {
-                let Some(id) = state.index.next_leaf(from, last, |_| true)? else {
-                    return Ok(None);
+        for id in engine.leaves_between(first, Key::new(first.space(), Seid::MAX), |_| true)? {
+            engine.ask(|State { index, lanes, .. }| {
+                let Some(leaf) = index.page(id)? else { return Ok(()) };
+                let committed = |(slot, entry)| {
+                    let record = SpaceRecord::from_entry(entry)?;
+                    // A reader cannot undo the transactions that the log ends in.
+                    let owner = lanes.get(&LaneId::new(record.partition, lane));
+                    let sequence = owner.filter(|it| it.unfinished).map_or(LATEST, |it| it.visible);
+                    let space = id.key(slot).recorded_space()?;
+                    (leaf.version(slot, sequence).entry == entry).then_some((space, record))
                 };
-                for (slot, entry) in state.index.page(id)?.iter().flat_map(|leaf| leaf.entries()) {
-                    let space = id.key(slot).recorded_space();
-                    records.extend(space.zip(SpaceRecord::from_entry(entry)));
-                }
-                Ok(Some(id))
+                records.extend(leaf.entries_and_history().filter_map(committed));
+                Ok(())
             })?;
-            next = leaf.and_then(PageId::key_after);
         }
     }
     Ok(records)

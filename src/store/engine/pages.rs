@@ -63,6 +63,23 @@ impl Engine {
         Ok(answer.unwrap_or_else(|()| unreachable!("no page was missing")))
     }
 
+    /// The leaves from `first` to `last` whose links are `wanted` at every level.
+    pub fn leaves_between(
+        &self,
+        first: Key,
+        last: Key,
+        wanted: fn(Entry) -> bool,
+    ) -> Result<Vec<PageId>> {
+        let mut leaves = Vec::new();
+        let mut next = Some(first);
+        while let Some(from) = next {
+            let leaf = self.ask(|state| state.index.next_leaf(from, last, wanted))?;
+            leaves.extend(leaf);
+            next = leaf.and_then(PageId::key_after);
+        }
+        Ok(leaves)
+    }
+
     /// Loads the first `leaves` of each range in a few batches, as far as there is room for them.
     /// A failure is left for whoever needs the page to meet.
     pub fn load_ahead(&self, ranges: &[(Key, Key)], leaves: usize) {

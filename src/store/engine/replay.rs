@@ -123,22 +123,6 @@ impl Engine {
         Ok(())
     }
 
-    fn leaves_between(
-        &self,
-        first: Key,
-        last: Key,
-        wanted: fn(Entry) -> bool,
-    ) -> Result<Vec<PageId>> {
-        let mut leaves = Vec::new();
-        let mut next = Some(first);
-        while let Some(from) = next {
-            let leaf = self.ask(|state| state.index.next_leaf(from, last, wanted))?;
-            leaves.extend(leaf);
-            next = leaf.and_then(PageId::key_after);
-        }
-        Ok(leaves)
-    }
-
     fn apply_groups(&self, changes: &[(Key, Entry)]) -> Result<()> {
         let mut open: Option<(LaneId, LaneRecord, Writing)> = None;
         for run in changes.chunks(self.limits.batch_leaves) {
