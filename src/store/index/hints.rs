@@ -25,6 +25,10 @@ impl LeafHints {
         Self((0..count).map(|_| Default::default()).collect())
     }
 
+    pub(super) fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
     #[inline]
     fn place(&self, key: Key) -> &[AtomicUsize; 2] {
         &self.0[key.neighbourly_hash(u8::BITS) & (self.0.len() - 1)]

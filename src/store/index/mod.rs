@@ -52,6 +52,7 @@ pub struct Index {
     frozen: FxHashMap<PageId, Image>,
     /// Pages whose images have a place on disk, but may not have reached it.
     writing: Vec<PageId>,
+    /// Of the pages, their images and the hints.
     bytes: usize,
     interior_bytes: usize,
     dirty_bytes: usize,
@@ -62,9 +63,11 @@ pub struct Index {
 
 impl Index {
     pub fn new(root: Entry, limits: Limits) -> Self {
+        let hints = LeafHints::new(limits.index_bytes);
         Self {
             pages: FxHashMap::default(),
-            hints: LeafHints::new(limits.index_bytes),
+            bytes: hints.memory_bytes(),
+            hints,
             root,
             clock: VecDeque::new(),
             epoch: 1,
@@ -72,7 +75,6 @@ impl Index {
             captured: Default::default(),
             frozen: FxHashMap::default(),
             writing: Vec::new(),
-            bytes: 0,
             interior_bytes: 0,
             dirty_bytes: 0,
             captured_bytes: 0,
