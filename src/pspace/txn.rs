@@ -55,13 +55,6 @@ pub struct PTxn<'a> {
     pub(super) session: MutexGuard<'a, Session>,
 }
 
-fn copy_range(object: Option<&[u8]>, offset: usize, into: &mut [u8]) -> Option<RangeRead> {
-    let (size, rest) = (object?.len(), object?.get(offset..).unwrap_or_default());
-    let copied = rest.len().min(into.len());
-    into[..copied].copy_from_slice(&rest[..copied]);
-    Some(RangeRead { copied, size })
-}
-
 /// Reads part of an object as the last commit left it.
 fn read_committed(
     (ledger, set, store): (&Ledger, &WorkingSet, &mut View),
@@ -72,7 +65,7 @@ fn read_committed(
     if ledger.is_unflushed()
         && let Some(object) = ledger.books.lock().get(oid)
     {
-        return Ok(copy_range(object, offset, into));
+        return Ok(object.map(|object| RangeRead::copy(object, offset, into)));
     }
     set.stored_space(oid).map_or(Ok(None), |space| store.read(space, oid.seid(), offset, into))
 }
@@ -148,7 +141,7 @@ impl<'a> PTxn<'a> {
         let Session { set, changes, store, has_read, .. } = &mut *self.session;
         *has_read = true;
         match changes.get(oid) {
-            Some(object) => Ok(copy_range(object, offset, into)),
+            Some(object) => Ok(object.map(|object| RangeRead::copy(object, offset, into))),
             None => read_committed((&self.pspace.ledger, set, store), oid, offset, into),
         }
     }

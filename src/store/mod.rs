@@ -30,6 +30,7 @@ mod key;
 mod limits;
 mod log;
 mod options;
+mod prefetch;
 mod records;
 mod reserve;
 mod state;
@@ -39,8 +40,8 @@ pub use access::{
     Partition, PartitionSnapshot, PendingPiece, RangeRead, Scanned, Services, Snapshot,
     SpaceListing, Store, Txn, View, check_name,
 };
-pub(crate) use cache::prefetch_span;
 pub use engine::{Charge, CheckReport, Damage, Placement, Promise, Scratch, Stats, TierStats};
 pub use key::{FULL_FRONTIER, Lane, MAX_OBJECT_BYTES, ROOT_SEID, Seid, Space};
 pub use options::{Level, Listener, StoreOptions, TierOptions};
+pub(crate) use prefetch::prefetch_span;
 pub use state::TierCounters;

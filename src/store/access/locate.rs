@@ -1,7 +1,5 @@
 //! Reading an object without waiting for a drive: from memory, or by a task that someone else runs.
 
-use std::ops::Range;
-
 use super::lens::{ASIDE, Held};
 use super::view::{RangeRead, View};
 use crate::Result;
@@ -39,29 +37,7 @@ impl PendingPiece {
     }
 }
 
-impl RangeRead {
-    /// Copies what `object` has from `offset` on, as far as it fits.
-    pub(super) fn copy(object: &[u8], offset: usize, into: &mut [u8]) -> Self {
-        let rest = &object[offset.min(object.len())..];
-        let copied = into.len().min(rest.len());
-        into[..copied].copy_from_slice(&rest[..copied]);
-        Self { copied, size: object.len() }
-    }
-}
-
 impl View {
-    /// Whether an object was ever put in chunks in one of its Spaces.
-    pub(crate) fn may_have_large(&mut self, space: Space) -> Result<bool> {
-        Ok(SpaceRecord::from_entry(self.entry(space.record())?).is_some_and(|it| it.has_large))
-    }
-
-    /// The numbers of the chunks of an object in one of its Spaces, if it is large.
-    pub(crate) fn chunk_numbers(&mut self, space: Space, seid: Seid) -> Result<Range<u64>> {
-        let head = self.entry(Key::new(space, seid))?;
-        let first = Key(head.value).chunk_number().unwrap_or(0);
-        Ok(first..first + head.chunks(self.partition.engine.limits.chunk_bytes).count() as u64)
-    }
-
     /// As [`read`](Self::read), if this is no transaction's view and the object is in the cache.
     pub fn read_if_cached(
         &mut self,

@@ -1,10 +1,11 @@
 //! The handles that hosts and the layers above hold: the store, partitions, transactions and views.
 //!
-//! Lock order: the store's `partitions`, a lane's writer, whatever a [`Deferred`] takes, then the
-//! engine's locks.
+//! Lock order: the store's `opening`, a lane's writer, whatever a [`Deferred`] takes, then the
+//! engine's locks. A drop of a partition takes the system partition's writer after its own two.
 
 mod background;
 mod commit;
+mod large;
 mod lens;
 mod listing;
 mod locate;

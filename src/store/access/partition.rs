@@ -15,7 +15,7 @@ use super::spaces::stored_id;
 use super::txn::Txn;
 use super::view::{NOT_YET, View};
 use crate::Result;
-use crate::error::{ensure, error};
+use crate::error::error;
 use crate::store::engine::{Charge, Engine};
 use crate::store::key::{Lane, LaneId};
 use crate::store::records::LaneRecord;
@@ -123,7 +123,7 @@ impl Partition {
     /// Becomes the writer of one lane.
     #[inline]
     pub fn begin_in(&self, lane: Lane, timeout: Option<Duration>) -> Result<Txn> {
-        ensure!(!self.0.engine.is_read_only(), Invalid, "the store was opened read-only");
+        self.0.engine.check_writable()?;
         let writer = &self.0.writers[lane as usize];
         let own = match timeout {
             None => writer.lock_arc(),

@@ -8,8 +8,7 @@ use super::partition::Partition;
 use super::store::Store;
 use super::txn::Txn;
 use crate::error::ensure;
-use crate::store::entry::Entry;
-use crate::store::key::{Key, Lane, NUMBER_LIMIT, Seid, Space};
+use crate::store::key::{Lane, NUMBER_LIMIT, Seid, Space};
 use crate::{ErrorKind, Result};
 
 /// How many chunks of a large object are asked for at once.
@@ -114,9 +113,7 @@ impl Txn {
                 return fill(txn.put_to_fill(space, seid, len)?);
             }
             let key = txn.prepare_put(space, seid, len)?;
-            let count = len.div_ceil(limits.chunk_bytes) as u64;
-            let first = Key::chunk(txn.lane, txn.engine().next_chunk.fetch_add(count, Relaxed));
-            let head = Entry::large(first, len);
+            let head = txn.new_head(len);
             let mut chunks = head.chunks(limits.chunk_bytes);
             let mut buffer = vec![0; len.min(CHUNKS_AT_ONCE * limits.chunk_bytes)];
             for offset in (0..len).step_by(buffer.len()) {

@@ -183,7 +183,7 @@ impl Store {
     }
 
     fn writable(&self) -> Result<&Engine> {
-        ensure!(!self.services.engine().is_read_only(), Invalid, "the store was opened read-only");
+        self.services.engine().check_writable()?;
         Ok(self.services.engine())
     }
 

@@ -21,7 +21,7 @@ impl Partition {
     /// cold tier it does nothing. After `NoSpace`, part may have moved, and none of it is pinned.
     pub fn place(&self, space: Space, seids: Range<Seid>, placement: Placement) -> Result<()> {
         let (engine, Range { start, end }) = (&self.0.engine, seids);
-        ensure!(!engine.is_read_only(), Invalid, "the store was opened read-only");
+        engine.check_writable()?;
         ensure!(start <= end, Invalid, "the range starts at {start}, after its end at {end}");
         self.view()?.next_seid(space)?;
         if start == end {

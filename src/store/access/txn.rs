@@ -1,7 +1,6 @@
 //! Writing objects. Changes gather in a batch; one that outgrows it logs the batch and goes on.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::own::Own;
 use super::view::View;
@@ -184,25 +183,6 @@ impl Txn {
         self.make_room(bytes.len())?;
         self.own().batch.put(key, bytes);
         Ok(())
-    }
-
-    fn put_chunks(&mut self, key: Key, bytes: &[u8]) -> Result<()> {
-        let chunk_bytes = self.engine().limits.chunk_bytes;
-        let first =
-            self.engine().next_chunk.fetch_add(bytes.len().div_ceil(chunk_bytes) as u64, Relaxed);
-        let head = Entry::large(Key::chunk(self.lane, first), bytes.len());
-        let written = self.write_through(key, head, bytes)?;
-        for (chunk, bytes) in head.chunks(chunk_bytes).zip(bytes.chunks(chunk_bytes)).skip(written)
-        {
-            self.make_room(bytes.len())?;
-            self.own().batch.put(chunk, bytes);
-        }
-        self.set(key, head)
-    }
-
-    fn delete_chunks(&mut self, key: Key) -> Result<()> {
-        let mut chunks = self.view.entry(key)?.chunks(self.engine().limits.chunk_bytes);
-        chunks.try_for_each(|chunk| self.set(chunk, Entry::ABSENT))
     }
 
     /// Deletes an object, if there is one. Its Seid stays handed out.

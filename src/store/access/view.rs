@@ -46,6 +46,16 @@ pub struct RangeRead {
     pub size: usize,
 }
 
+impl RangeRead {
+    /// Copies what `object` has from `offset` on, as far as it fits.
+    pub(crate) fn copy(object: &[u8], offset: usize, into: &mut [u8]) -> Self {
+        let rest = &object[offset.min(object.len())..];
+        let copied = into.len().min(rest.len());
+        into[..copied].copy_from_slice(&rest[..copied]);
+        Self { copied, size: object.len() }
+    }
+}
+
 impl View {
     /// `sequences` are held already, or are `LATEST` or `NOT_YET`.
     pub(super) fn new(partition: Arc<Shared>, sequences: [u64; 2], reader: Option<Reader>) -> Self {
@@ -276,57 +286,15 @@ impl View {
         let key = Key::new(space, seid);
         let held =
             if self.is_cached(ASIDE, key) { Held::Cell } else { self.hold_object(ASIDE, key)? };
-        let size = match (held, self.lenses[ASIDE].bytes(held)) {
-            (_, Some(bytes)) => bytes.len(),
-            (Held::Inline(head), _) if head.is_large() => head.len(),
-            _ => return Ok(None),
-        };
-        let offset = offset.min(size);
-        let copied = into.len().min(size - offset);
-        match (held, self.lenses[ASIDE].bytes(held)) {
-            (Held::Inline(head), _) => self.read_chunks(key, head, offset, &mut into[..copied])?,
-            (_, bytes) => {
-                into[..copied].copy_from_slice(&bytes.unwrap_or_default()[offset..][..copied])
+        match held {
+            Held::Inline(head) if head.is_large() => {
+                let (size, offset) = (head.len(), offset.min(head.len()));
+                let copied = into.len().min(size - offset);
+                self.read_chunks(key, head, offset, &mut into[..copied])?;
+                Ok(Some(RangeRead { copied, size }))
             }
+            _ => Ok(self.lenses[ASIDE].bytes(held).map(|it| RangeRead::copy(it, offset, into))),
         }
-        Ok(Some(RangeRead { copied, size }))
-    }
-
-    fn read_chunks(&mut self, key: Key, head: Entry, offset: usize, into: &mut [u8]) -> Result<()> {
-        let chunk_bytes = self.partition.engine.limits.chunk_bytes;
-        let range = offset..offset + into.len();
-        let (wanted, mut copied) = (into.len(), 0);
-        let mut place = |number: usize, bytes: &[u8]| {
-            let start = number * chunk_bytes;
-            let (from, to) = (range.start.max(start), range.end.min(start + chunk_bytes));
-            if let Some(part) = bytes.get(from - start..to - start) {
-                into[from - offset..to - offset].copy_from_slice(part);
-                copied += part.len();
-            }
-        };
-        let (mut numbers, mut keys) = (Vec::new(), Vec::new());
-        for number in
-            (range.start / chunk_bytes..range.end.div_ceil(chunk_bytes)).filter(|_| wanted > 0)
-        {
-            let chunk = Key(head.value.wrapping_add(number as u64));
-            if let Some(own) = &mut self.own
-                && let Some(change) = own.batch.find(chunk)
-            {
-                place(number, own.batch.body(&change));
-            } else if self.is_cached(ASIDE, chunk) {
-                place(number, self.lenses[ASIDE].bytes(Held::Cell).unwrap_or_default());
-            } else {
-                numbers.push(number);
-                keys.push(chunk);
-            }
-        }
-        self.partition.engine.fetch(self.sight, &keys, |position, found| {
-            if let Found::Bytes(bytes) = found {
-                place(numbers[position], bytes);
-            }
-        })?;
-        ensure!(copied == wanted, Corrupt, "part of {key} is missing from the index");
-        Ok(())
     }
 }
 

@@ -16,8 +16,8 @@ mod table;
 
 use std::collections::VecDeque;
 
+pub use cell::Label;
 use cell::{AWAITED, Arena, Cell, DEAD, FROM_COLD, PROTECTED, REFERENCED};
-pub use cell::{Label, prefetch, prefetch_span};
 pub use reader::Reader;
 use reader::Reclaimer;
 use table::Table;

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::cell::{CELL_ALIGN, Cell, Shared, prefetch, prefetch_span};
+use super::cell::{CELL_ALIGN, Cell, Shared};
 use super::runs::{Run, Runs};
 use crate::pool::Pool;
 use crate::store::key::Key;
+use crate::store::prefetch::{prefetch, prefetch_span};
 
 /// A slot is a cell's address over `CELL_ALIGN`, and below that this many bits of its hash.
 const TAG_BITS: u32 = 20;

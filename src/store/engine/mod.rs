@@ -1,5 +1,5 @@
 //! The store's I/O and policy, around its [`State`]: reading, committing, flushing, checkpointing,
-//! cleaning and recovering.
+//! cleaning, moving between tiers and recovering.
 //!
 //! Any thread may do any of the work. Background threads only do it sooner, so a committer that gets
 //! ahead of them takes a step itself, and a store with no threads runs the same code.
@@ -50,7 +50,7 @@ use super::limits::Limits;
 use super::log::{Seed, Stream};
 use super::options::{Level, StoreOptions};
 use super::state::State;
-use crate::error::error;
+use crate::error::{ensure, error};
 use crate::pool::Pool;
 use crate::sut::Sut;
 use crate::{Error, ErrorKind, Result};
@@ -171,6 +171,12 @@ impl Engine {
     #[inline]
     pub fn is_read_only(&self) -> bool {
         self.sut.drives().is_read_only()
+    }
+
+    #[inline]
+    pub fn check_writable(&self) -> Result<()> {
+        ensure!(!self.is_read_only(), Invalid, "the store was opened read-only");
+        Ok(())
     }
 
     /// Refuses if an earlier failure has stopped writes.

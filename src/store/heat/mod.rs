@@ -6,6 +6,7 @@
 //!
 //! 1. A bucket with a hot piece is resident here, or a census is owed that will find it.
 //! 2. Bytes that wait for promotion are those of their key's current entry.
+//! 3. A large object's chunks are pinned while it is the current object at a pinned key.
 
 mod pins;
 mod ranking;
@@ -95,7 +96,7 @@ pub struct Heat {
     /// A resident bucket found the table full.
     pub needs_census: bool,
     visits_at_save: u64,
-    /// The most that it can be after a change that the host asked for.
+    /// `usize::MAX` after a change that the host asked for, so that a save is due at once.
     unsaved_pin_changes: usize,
     /// Only under stress.
     pub dice: Option<fastrand::Rng>,

@@ -7,10 +7,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::page::{Page, PageId};
-use crate::store::cache::prefetch;
 use crate::store::entry::Entry;
 use crate::store::key::Key;
 use crate::store::limits::LEAF_BYTES;
+use crate::store::prefetch::prefetch;
 
 /// Beyond this many, the hints would miss the processor's cache as the leaves do.
 const MAX_HINTS: usize = 1 << 14;

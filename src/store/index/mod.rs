@@ -5,6 +5,7 @@
 //! 1. A resident page's parent is resident, so one lookup in a flat map finds a leaf.
 //! 2. Only a checkpoint cleans a page, and only clean pages are evicted.
 //! 3. What an interior page holds on disk changes only in a checkpoint.
+//! 4. No leaf in a gap has a current entry. The edit that gives it one takes it out.
 
 mod gaps;
 mod hints;

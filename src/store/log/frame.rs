@@ -5,8 +5,8 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use super::packet::Packet;
 use crate::checksum::checksum_of_parts;
 use crate::pool::Buffer;
-use crate::store::cache::prefetch_span;
 use crate::store::entry::PACKET_HEADER_BYTES;
+use crate::store::prefetch::prefetch_span;
 use crate::sut::{Address, BLOCK_BYTES};
 
 pub const FRAME_HEADER_BYTES: usize = size_of::<FrameHeader>();

@@ -1,7 +1,7 @@
 //! What the store writes in its segments. The log is the data: nothing is written twice to commit.
 //!
 //! - `tail` appends commits in memory, and `scan` finds them again after a crash.
-//! - `stream` writes the index's pages and the cleaner's copies, which are never replayed.
+//! - `stream` writes what is never replayed: index pages, copies, and chunks that are written through.
 
 mod frame;
 mod packet;

@@ -1,5 +1,5 @@
-//! Segments filled outside the log, by a checkpoint or the cleaner. Nothing here is replayed: it
-//! counts only once a checkpoint refers to it, and that checkpoint syncs it.
+//! Segments filled outside the log. Nothing here is replayed: it counts only once a checkpoint refers
+//! to it, and that checkpoint syncs it. What the log will refer to is stable as soon as it is written.
 
 use super::frame::{FRAME_HEADER_BYTES, Frame, Links, Seed};
 use super::packet::Packet;
@@ -114,7 +114,7 @@ impl Stream {
     }
 
     /// Gives up the rest of its segment. Its last frame must have been sealed.
-    pub fn leave_segment(&mut self) {
+    fn leave_segment(&mut self) {
         if let Some(address) = self.next.take() {
             self.consumed_bytes += self.limits.segment_bytes as u64 - u64::from(address.offset());
             self.filled.push(address.segment());

@@ -49,8 +49,7 @@ impl Maintenance {
                 Ok(())
             });
             // A page that cannot be read is passed over, with all that is under it.
-            let after = reached.key(u8::MAX).0.checked_add(1 << (8 * reached.level()));
-            self.moving.census = after.map(Key);
+            self.moving.census = reached.key_after();
             counted.unwrap_or_else(|error| engine.report(&error));
         }
         Ok(true)

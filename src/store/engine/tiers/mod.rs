@@ -11,7 +11,7 @@
 //! 2. A shadow is the cold copy of a current entry that is hot. It counts as live, and dies with it.
 //! 3. A piece that is written through is stable before the log names it, and its segment is reserved
 //!    until a checkpoint after that. Replay adopts the segment.
-//! 4. The log, the index, names and saved heat never leave the hot tier.
+//! 4. The log, the index, names, and saved heat and pins never leave the hot tier.
 
 mod census;
 mod cold_cleaning;
@@ -206,7 +206,7 @@ impl Maintenance {
         for _ in 0..4 {
             let chosen = heat.lock().random_move();
             let moved = match chosen {
-                Some((bucket, true)) => self.demote(engine, heat, &mut [bucket], true).map(drop),
+                Some((bucket, true)) => self.demote(engine, heat, &mut [bucket], true),
                 Some((bucket, false)) => self.promote_buckets(engine, &[bucket]),
                 None => Ok(()),
             };
