@@ -1,6 +1,6 @@
 //! Strings, arrays and bytes as C passes them. Each `name` is what messages call the argument.
 
-use std::ffi::{CStr, OsStr, c_char, c_void};
+use std::ffi::{CStr, CString, OsStr, c_char, c_void};
 use std::mem::{MaybeUninit, offset_of};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -115,6 +115,11 @@ pub unsafe fn string<'a>(text: *const c_char, name: &str) -> Result<&'a [u8]> {
     }
     // SAFETY: it is not NULL, and the caller vouches for the terminator.
     Ok(unsafe { CStr::from_ptr(text) }.to_bytes())
+}
+
+/// A message for C. A NUL in it, which can come from a name or key, is escaped.
+pub fn terminated(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
 }
 
 /// An array of paths.

@@ -1,8 +1,11 @@
 //! The flags that calls take.
 
+use std::time::Duration;
+
 use crate::Result;
 use crate::drives::Access;
 use crate::error::{ensure, error};
+use crate::store::Durability;
 
 /// Commit: on stable storage when the call returns.
 pub const BPL_DURABLE: u32 = 0;
@@ -33,6 +36,18 @@ pub fn check_flags(flags: u32, allowed: u32) -> Result<()> {
 pub fn only_flag(flags: u32, flag: u32) -> Result<bool> {
     check_flags(flags, flag)?;
     Ok(flags != 0)
+}
+
+/// A `timeout_ms` argument.
+#[inline(always)]
+pub fn timeout(timeout_ms: u32) -> Option<Duration> {
+    (timeout_ms != BPL_WAIT).then(|| Duration::from_millis(timeout_ms.into()))
+}
+
+/// A commit's flags.
+#[inline(always)]
+pub fn durability(flags: u32) -> Result<Durability> {
+    Ok(if only_flag(flags, BPL_LAZY)? { Durability::Lazy } else { Durability::Durable })
 }
 
 /// What the flags of an open of drives allow, and whether that includes adding a cold tier.

@@ -1,12 +1,12 @@
 //! Checking a store, and getting its data out.
 
-use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+use std::ffi::{OsStr, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use static_assertions::const_assert_eq;
 
-use super::arguments::{bpl_slice, string};
+use super::arguments::{bpl_slice, string, terminated};
 use super::boundary::call;
 use super::options::{SizedStruct, read_options, write_sized};
 use super::status::bpl_status;
@@ -94,7 +94,7 @@ impl Observer for Callbacks {
 
     fn damage(&mut self, damage: &Damage<'_>) {
         let Some(callback) = self.0.on_damage else { return };
-        let message = CString::new(damage.to_string().replace('\0', "\\0")).unwrap_or_default();
+        let message = terminated(&damage.to_string());
         let Place { partition, space, seid, key } = damage.place;
         let damage = bpl_damage {
             message: message.as_ptr(),

@@ -5,7 +5,7 @@
 //! is marked `warn_unused_result`, and a struct `bpl_x` whose first field is `size` gets `BPL_X_INIT`.
 //!
 //! Invariants:
-//! 1. Every exported body runs inside a wrapper from [`boundary`], so no panic crosses the ABI.
+//! 1. No panic crosses the ABI: all that can panic runs inside a wrapper from [`boundary`].
 //! 2. Pointers arrive as `Option<&T>`, `Option<&mut T>` or `Option<Box<T>>` where that is their
 //!    contract, and outputs as `Option<&mut MaybeUninit<T>>`. The rest go through [`arguments`]
 //!    and [`options`].
@@ -16,7 +16,7 @@
 //! pub extern "C" fn bpl_view_next_seid(
 //!     view: Option<&mut bpl_view>, space: bpl_space, out: Option<&mut MaybeUninit<bpl_seid>>,
 //! ) -> bpl_status {
-//!     call_into(out, || using_mut(view, |view| view.0.next_seid(space.into())))
+//!     call_into(out, || using_view(view, |view| view.next_seid(space.checked()?)))
 //! }
 //! ```
 #![allow(unsafe_code, non_camel_case_types)]
@@ -26,33 +26,18 @@
 )]
 
 pub mod arguments;
-
 pub mod boundary;
-
 pub mod files;
-
 pub mod flags;
-
-mod last_error;
-
-pub mod options;
-
-pub mod pool;
-
-pub mod pool_memory;
-
-pub mod pspace;
-
-pub mod queue;
-
-pub mod status;
-
-pub mod version;
-
-pub mod store;
-
-pub mod sut;
-
-pub mod sut_table;
-
 pub mod inspect;
+mod last_error;
+pub mod options;
+pub mod pool;
+pub mod pool_memory;
+pub mod pspace;
+pub mod queue;
+pub mod status;
+pub mod store;
+pub mod sut;
+pub mod sut_table;
+pub mod version;

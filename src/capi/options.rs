@@ -57,6 +57,11 @@ pub unsafe fn read_options<T: SizedStruct>(theirs: *const T) -> Result<T> {
     Ok(ours)
 }
 
+/// An option's value, unless it was left zero for its default.
+pub fn given(value: u64) -> Option<u64> {
+    (value != 0).then_some(value)
+}
+
 /// Fills a struct for C with what `body` returns, as far as its `size`, which is kept. Fields that
 /// this library lacks are zeroed, as all are if `body` fails.
 ///

@@ -6,7 +6,7 @@ use std::ptr;
 use static_assertions::const_assert_eq;
 
 use super::boundary::{call, call_into, call_into_handle, call_or_zero, required};
-use super::options::{SizedStruct, read_options, write_sized};
+use super::options::{SizedStruct, given, read_options, write_sized};
 use super::status::bpl_status;
 use crate::Result;
 use crate::error::ensure;
@@ -102,11 +102,11 @@ pub unsafe extern "C" fn bpl_pool_open(
         // SAFETY: the caller passes NULL or a struct as large as its `size` says.
         let options = unsafe { read_options(options) }?;
         ensure!(options.checked <= 1, Invalid, "checked is {}, not 0 or 1", options.checked);
-        let (default, set) = (PoolOptions::default(), |field| (field != 0).then_some(field));
+        let default = PoolOptions::default();
         let pool = Pool::open(PoolOptions {
-            alignment: set(options.alignment).map_or(default.alignment, |bytes| bytes as usize),
-            budget_bytes: set(options.budget_bytes).unwrap_or(default.budget_bytes),
-            limit_bytes: set(options.limit_bytes),
+            alignment: given(options.alignment).map_or(default.alignment, |bytes| bytes as usize),
+            budget_bytes: given(options.budget_bytes).unwrap_or(default.budget_bytes),
+            limit_bytes: given(options.limit_bytes),
             checked: options.checked == 1,
         })?;
         Ok(ptr::from_ref(mem::ManuallyDrop::new(pool).0).cast_mut().cast())

@@ -5,21 +5,21 @@ use std::mem::MaybeUninit;
 use std::os::fd::AsRawFd;
 use std::ptr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use static_assertions::const_assert_eq;
 
-use super::arguments::{array, array_mut, array_to_fill};
+use super::arguments::{array, array_mut, array_to_fill, terminated};
 use super::boundary::{
     Handle, call, call_into, call_into_handle, call_or_zero, required, using, using_mut,
 };
 use super::files::reading::bpl_file;
-use super::flags::BPL_WAIT;
+use super::flags::timeout;
 use super::status::{BPL_OK, bpl_status};
 use super::store::view::{bpl_seid, bpl_space, bpl_view};
 use super::store::{Lease, bpl_store, using_store};
 use crate::error::ensure;
 use crate::queue::{Completion, Destination, MAX_DEPTH, Outcome, Queue};
+use crate::store::View;
 use crate::{Error, Result};
 
 /// The greatest depth of a queue.
@@ -55,6 +55,12 @@ impl bpl_queue {
         let is_same = Arc::ptr_eq(&self.lease.opened, &lease.opened);
         ensure!(is_same, Invalid, "{name} belongs to another store than the queue");
         Ok(())
+    }
+
+    fn checked_view<'a>(&self, view: Option<&'a mut bpl_view>) -> Result<&'a mut View> {
+        let view = required(view, bpl_view::name())?;
+        self.check_store(&view.lease, bpl_view::name())?;
+        Ok(view.view())
     }
 }
 
@@ -153,12 +159,11 @@ pub unsafe extern "C" fn bpl_queue_read_object(
 ) -> bpl_status {
     call(|| {
         using_queue(queue, |queue| {
-            let view = required(view, bpl_view::name())?;
-            queue.check_store(&view.lease, bpl_view::name())?;
+            let view = queue.checked_view(view)?;
             // SAFETY: the host lends `len` bytes until the completion.
             let into = unsafe { destination(into, len) }?;
             let object = (space.checked()?, seid);
-            queue.queue.read_object(view.view(), object, offset as usize, into, tag)
+            queue.queue.read_object(view, object, offset as usize, into, tag)
         })
     })
 }
@@ -177,11 +182,10 @@ pub unsafe extern "C" fn bpl_queue_prefetch(
 ) -> bpl_status {
     call(|| {
         using_queue(queue, |queue| {
-            let view = required(view, bpl_view::name())?;
-            queue.check_store(&view.lease, bpl_view::name())?;
+            let view = queue.checked_view(view)?;
             // SAFETY: the host passes `count` Seids.
             let seids = unsafe { array(seids, count, "the array of Seids") }?;
-            queue.queue.prefetch(view.view(), space.checked()?, seids, tag)
+            queue.queue.prefetch(view, space.checked()?, seids, tag)
         })
     })
 }
@@ -198,10 +202,9 @@ pub unsafe extern "C" fn bpl_queue_open_file(
 ) -> bpl_status {
     call(|| {
         using_queue(queue, |queue| {
-            let view = required(view, bpl_view::name())?;
-            queue.check_store(&view.lease, bpl_view::name())?;
+            let view = queue.checked_view(view)?;
             // SAFETY: the host passes `key_len` bytes.
-            queue.queue.open_file(view.view(), unsafe { super::files::key(key, key_len) }?, tag)
+            queue.queue.open_file(view, unsafe { super::files::key(key, key_len) }?, tag)
         })
     })
 }
@@ -238,7 +241,7 @@ pub unsafe extern "C" fn bpl_queue_collect(
     timeout_ms: u32,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> bpl_status {
-    let timeout = (timeout_ms != BPL_WAIT).then(|| Duration::from_millis(timeout_ms.into()));
+    let timeout = timeout(timeout_ms);
     call_into(count, || {
         using_queue(queue, |bpl_queue { queue, messages, lease }| {
             // SAFETY: the host passes room for `capacity` completions.
@@ -259,7 +262,7 @@ fn for_host(ended: Completion, messages: &mut Vec<CString>, lease: &Lease) -> bp
     let (Outcome { got, size, file }, status, message) = match ended.result {
         Ok(outcome) => (outcome, BPL_OK, c"".as_ptr()),
         Err(error) => {
-            messages.push(CString::new(error.to_string().replace('\0', "\\0")).unwrap_or_default());
+            messages.push(terminated(&error.to_string()));
             let message = messages[messages.len() - 1].as_ptr();
             (Outcome::default(), error.kind() as bpl_status, message)
         }

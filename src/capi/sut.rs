@@ -10,7 +10,7 @@ use zerocopy::IntoBytes;
 use super::arguments::{array_to_fill, bpl_slice, bytes, paths};
 use super::boundary::{Handle, call, call_into, call_into_handle, call_or_zero, using};
 use super::flags::{BPL_LAZY, only_flag, open_flags};
-use super::options::{SizedStruct, read_options};
+use super::options::{SizedStruct, given, read_options};
 use super::status::bpl_status;
 use crate::drives::{Content, DriveOptions, Drives};
 use crate::error::ensure;
@@ -140,15 +140,14 @@ pub unsafe extern "C" fn bpl_sut_open(
     call_into_handle(out, || {
         let (access, adds_cold_tier) = open_flags(flags)?;
         // SAFETY: the caller vouches for the options and for both arrays of strings.
-        let (given, hot, cold) = unsafe {
-            let given = read_options(options)?;
-            let cold = paths(given.cold_dirs, given.cold_dir_count, "cold_dirs")?;
-            (given, paths(dirs, dir_count, "dirs")?, cold)
+        let (theirs, hot, cold) = unsafe {
+            let theirs = read_options(options)?;
+            let cold = paths(theirs.cold_dirs, theirs.cold_dir_count, "cold_dirs")?;
+            (theirs, paths(dirs, dir_count, "dirs")?, cold)
         };
-        let set = |value: u64| (value != 0).then_some(value);
         let mut options = SutOptions::default();
-        options.memory_bytes = set(given.memory_bytes).unwrap_or(options.memory_bytes);
-        if let Some(bytes) = set(given.segment_bytes) {
+        options.memory_bytes = given(theirs.memory_bytes).unwrap_or(options.memory_bytes);
+        if let Some(bytes) = given(theirs.segment_bytes) {
             options.segment_bytes = sut::check_segment_bytes(bytes)?;
         }
         let drives = DriveOptions {
@@ -157,8 +156,8 @@ pub unsafe extern "C" fn bpl_sut_open(
             access,
             adds_cold_tier,
             content: Content::Sut,
-            hot_capacity_bytes: set(given.capacity_bytes),
-            cold_capacity_bytes: set(given.cold_capacity_bytes),
+            hot_capacity_bytes: given(theirs.capacity_bytes),
+            cold_capacity_bytes: given(theirs.cold_capacity_bytes),
             ..DriveOptions::default()
         };
         let drives = Drives::open(Io::system(BackendChoice::Auto)?, &drives)?;

@@ -14,6 +14,7 @@ use crate::capi::options::{SizedStruct, read_options};
 use crate::capi::status::bpl_status;
 use crate::capi::store::Lease;
 use crate::capi::store::partition::{bpl_partition, using_partition};
+use crate::capi::store::tiers::BPL_PLACE_COLD;
 use crate::capi::store::txn::bpl_txn;
 use crate::error::error;
 use crate::files::{FileOptions, FileWriter, Placement};
@@ -23,8 +24,6 @@ use crate::{Error, ErrorKind, Result};
 pub const BPL_PLACE_SPLIT: u32 = 0;
 /// A file's `placement`: as much on the hot drives as files have room for there.
 pub const BPL_PLACE_HOT: u32 = 1;
-/// A file's `placement`: all on the cold drives.
-pub const BPL_PLACE_COLD: u32 = 2;
 
 /// Hints for one file. Start from `BPL_FILE_OPTIONS_INIT`.
 #[repr(C)]
@@ -35,7 +34,7 @@ pub struct bpl_file_options {
     /// The size that the file is expected to reach, so that its room is reserved in few pieces. It
     /// may be wrong.
     pub expected_bytes: u64,
-    /// One of `BPL_PLACE_*`. It has no effect in a store without a cold tier.
+    /// `BPL_PLACE_SPLIT`, `BPL_PLACE_HOT` or `BPL_PLACE_COLD`. It has no effect without a cold tier.
     pub placement: u64,
 }
 

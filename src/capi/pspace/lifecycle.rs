@@ -13,7 +13,7 @@ use super::{bpl_pspace, using_pspace};
 use crate::capi::arguments::string;
 use crate::capi::boundary::{call, call_into, call_into_handle, poisoning, required};
 use crate::capi::flags::{BPL_CREATE, only_flag};
-use crate::capi::options::{SizedStruct, read_options};
+use crate::capi::options::{SizedStruct, given, read_options};
 use crate::capi::status::bpl_status;
 use crate::capi::store::partition::{bpl_partition, using_partition};
 use crate::capi::store::view::{bpl_space, bpl_view, using_view};
@@ -40,7 +40,6 @@ unsafe impl SizedStruct for bpl_pspace_options {}
 
 impl From<bpl_pspace_options> for PSpaceOptions {
     fn from(options: bpl_pspace_options) -> Self {
-        let given = |value: u64| (value != 0).then_some(value);
         Self {
             dirty_bytes: given(options.dirty_bytes),
             flush_interval: given(options.flush_interval_ms).map(Duration::from_millis),

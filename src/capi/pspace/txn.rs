@@ -9,8 +9,8 @@ use crate::capi::arguments::{array_to_fill, bpl_slice, bytes};
 use crate::capi::boundary::{
     Handle, call, call_into, call_into_optional, call_or_zero, poisoning, required, using_mut,
 };
+use crate::capi::flags::{durability, timeout};
 use crate::capi::status::{BPL_OK, bpl_status};
-use crate::capi::store::txn::{durability, timeout};
 use crate::error::error;
 use crate::io::Process;
 use crate::pspace::{Oid, PTxn};

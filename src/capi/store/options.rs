@@ -1,13 +1,13 @@
 //! A store's options, and its callbacks.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::sync::Arc;
 use std::time::Duration;
 
 use static_assertions::const_assert_eq;
 
-use crate::capi::arguments::paths;
-use crate::capi::options::{SizedStruct, read_options};
+use crate::capi::arguments::{paths, terminated};
+use crate::capi::options::{SizedStruct, given, read_options};
 use crate::capi::status::bpl_status;
 use crate::error::error;
 use crate::files::FilesOptions;
@@ -88,7 +88,7 @@ unsafe impl SizedStruct for bpl_store_options {}
 impl bpl_store_options {
     pub(super) fn for_files(&self) -> Result<FilesOptions> {
         let defaults = FilesOptions::default();
-        let or = |value: u64, default: u64| if value == 0 { default } else { value };
+        let or = |value: u64, default: u64| given(value).unwrap_or(default);
         let options = FilesOptions {
             stripe_bytes: or(self.stripe_bytes, defaults.stripe_bytes),
             cold_stripe_bytes: or(self.cold_stripe_bytes, defaults.cold_stripe_bytes),
@@ -102,7 +102,6 @@ impl bpl_store_options {
     /// All but the directories and the access.
     pub(super) fn for_store(&self) -> Result<StoreOptions> {
         let (defaults, tiers) = (StoreOptions::default(), TierOptions::default());
-        let given = |value: u64| (value != 0).then_some(value);
         let segment_bytes =
             given(self.segment_bytes).map_or(Ok(defaults.segment_bytes), u32::try_from);
         let has_callback = self.on_message.is_some() || self.on_background_error.is_some();
@@ -154,10 +153,6 @@ struct Callbacks(bpl_store_options);
 unsafe impl Send for Callbacks {}
 // SAFETY: the header tells the host that they may be called from several threads at once.
 unsafe impl Sync for Callbacks {}
-
-fn terminated(text: &str) -> CString {
-    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
-}
 
 impl Listener for Callbacks {
     fn message(&self, level: Level, text: &str) {

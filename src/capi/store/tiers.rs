@@ -17,6 +17,7 @@ pub const BPL_PLACE_BY_HEAT: u32 = 0;
 /// until the range is placed otherwise, and gives way only to a write that has no other room.
 pub const BPL_PLACE_PINNED: u32 = 1;
 /// A placement: in the cold tier now, with no heat and no pin. They may warm again.
+/// As a file's `placement`: all on the cold drives.
 pub const BPL_PLACE_COLD: u32 = 2;
 
 /// Places the objects from `first` up to but not including `end`, widened to whole buckets, and

@@ -2,7 +2,6 @@
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
-use std::time::Duration;
 
 use super::Lease;
 use super::partition::{bpl_partition, using_partition};
@@ -12,10 +11,10 @@ use crate::capi::boundary::{
     Handle, call, call_into, call_into_handle, call_into_optional, call_or_zero, poisoning,
     required, using_mut,
 };
-use crate::capi::flags::{BPL_CREATE, BPL_LAZY, BPL_WAIT, only_flag};
+use crate::capi::flags::{BPL_CREATE, durability, only_flag, timeout};
 use crate::capi::status::bpl_status;
 use crate::error::{ensure, error};
-use crate::store::{Durability, Txn};
+use crate::store::Txn;
 use crate::{Error, Result};
 
 /// A partition's one writer. It may be larger than memory. Serves one thread at a time, and may
@@ -48,18 +47,6 @@ pub fn using_txn<T>(
             Viewer::Snapshot(_) => Err(error!(Invalid, "the handle is a view, not a transaction")),
         }
     })
-}
-
-/// A `timeout_ms` argument.
-#[inline(always)]
-pub fn timeout(timeout_ms: u32) -> Option<Duration> {
-    (timeout_ms != BPL_WAIT).then(|| Duration::from_millis(timeout_ms.into()))
-}
-
-/// A commit's flags.
-#[inline(always)]
-pub fn durability(flags: u32) -> Result<Durability> {
-    Ok(if only_flag(flags, BPL_LAZY)? { Durability::Lazy } else { Durability::Durable })
 }
 
 /// Takes a transaction out of its handle. The lease must outlive it.

@@ -101,6 +101,11 @@ fn no_object(space: bpl_space, seid: bpl_seid) -> Error {
     error!(NotFound, "there is no object at Seid {seid} of Space {}", space.id)
 }
 
+#[inline(always)]
+fn lent(object: Option<&[u8]>, space: bpl_space, seid: bpl_seid) -> Result<bpl_slice> {
+    object.map(bpl_slice::from).ok_or_else(|| no_object(space, seid))
+}
+
 /// Takes a snapshot of everything committed in the partition so far. It never waits for a writer.
 /// While it is open, the store keeps the versions that it can see, and no others.
 #[unsafe(no_mangle)]
@@ -226,13 +231,7 @@ extern "C" fn get_in_full(
     seid: bpl_seid,
     out: Option<&mut MaybeUninit<bpl_slice>>,
 ) -> bpl_status {
-    call_into(out, || {
-        using_view(view, |view| {
-            view.get(space.checked()?, seid)?
-                .map(bpl_slice::from)
-                .ok_or_else(|| no_object(space, seid))
-        })
-    })
+    call_into(out, || using_view(view, |view| lent(view.get(space.checked()?, seid)?, space, seid)))
 }
 
 /// As `bpl_view_get`, but the bytes are valid until `bpl_view_unpin_all` or the view's end: a
@@ -244,13 +243,7 @@ pub extern "C" fn bpl_view_pin(
     seid: bpl_seid,
     out: Option<&mut MaybeUninit<bpl_slice>>,
 ) -> bpl_status {
-    call_into(out, || {
-        using_view(view, |view| {
-            view.pin(space.checked()?, seid)?
-                .map(bpl_slice::from)
-                .ok_or_else(|| no_object(space, seid))
-        })
-    })
+    call_into(out, || using_view(view, |view| lent(view.pin(space.checked()?, seid)?, space, seid)))
 }
 
 /// Pins `count` objects, reading together those that are on disk, and fills `count` slices. Where
