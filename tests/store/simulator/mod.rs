@@ -49,7 +49,7 @@ fn power_lost_at_every_change_of_the_disk_leaves_a_prefix_of_the_commits() {
 
 #[test]
 fn long_runs_meet_every_kind_of_work_and_trouble() {
-    let totals = totals_of([19, 21, 28, 31].into_iter());
+    let totals = totals_of([19, 21, 28, 31, 61].into_iter());
     assert!(totals.never_met().is_empty(), "{totals:?}");
 }
 
