@@ -81,11 +81,6 @@ extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl
 #define BPL_PLACE_HOT 1
 
 /**
- * A file's `placement`: all on the cold drives.
- */
-#define BPL_PLACE_COLD 2
-
-/**
  * Commit: on stable storage when the call returns.
  */
 #define BPL_DURABLE 0
@@ -165,6 +160,12 @@ extern __inline __attribute__((__gnu_inline__)) void *bpl_buffer_data(struct bpl
  * until the range is placed otherwise, and gives way only to a write that has no other room.
  */
 #define BPL_PLACE_PINNED 1
+
+/**
+ * A placement: in the cold tier now, with no heat and no pin. They may warm again.
+ * As a file's `placement`: all on the cold drives.
+ */
+#define BPL_PLACE_COLD 2
 
 /**
  * Reserved in each new Space for the host's first object, so its frontier starts at 2.
@@ -385,7 +386,7 @@ typedef struct bpl_file_options {
      */
     uint64_t expected_bytes;
     /**
-     * One of `BPL_PLACE_*`. It has no effect in a store without a cold tier.
+     * `BPL_PLACE_SPLIT`, `BPL_PLACE_HOT` or `BPL_PLACE_COLD`. It has no effect without a cold tier.
      */
     uint64_t placement;
 } bpl_file_options;

@@ -25,19 +25,35 @@
     reason = "the header states each call's contract in C's terms"
 )]
 
+// The header has the calls in this order.
 pub mod arguments;
+
 pub mod boundary;
+
 pub mod files;
+
 pub mod flags;
-pub mod inspect;
+
 mod last_error;
+
 pub mod options;
+
 pub mod pool;
+
 pub mod pool_memory;
+
 pub mod pspace;
+
 pub mod queue;
+
 pub mod status;
-pub mod store;
-pub mod sut;
-pub mod sut_table;
+
 pub mod version;
+
+pub mod store;
+
+pub mod sut;
+
+pub mod sut_table;
+
+pub mod inspect;
