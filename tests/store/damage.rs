@@ -153,13 +153,14 @@ fn a_space_whose_name_is_lost_is_found_despite_a_drop_that_never_committed() {
     let space = txn.open_space(name, true).unwrap();
     txn.commit(Durability::Durable).unwrap();
     db.store.checkpoint().unwrap();
+    // Now, since the drop logs the name again. It finds the old node in the cache.
+    assert!(damage_bytes(&disk, "/drive0", name) > 0);
     let mut txn = db.begin();
     txn.drop_space(space).unwrap();
     (1..=30).for_each(|seid| txn.put(db.space, seid, b"spills").unwrap());
     db.store.sync().unwrap();
 
     let crashed = disk.after_losing_unsynced();
-    assert!(damage_bytes(&crashed, "/drive0", name) > 0);
     let options = StoreOptions { access: Access::ReadOnly, forgives_damage: true, ..options(1) };
     let store = Store::open(Io::simulated(&crashed), options).unwrap();
     let found = store.snapshot().unwrap().partitions[1].spaces().unwrap();
