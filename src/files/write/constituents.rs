@@ -205,7 +205,13 @@ impl Drop for Constituents {
         }
         let shared = &self.shared;
         let unlinks = self.lengths.keys().map(|&drive| shared.unlink_if_there(drive, &self.name));
-        let is_removed = unlinks.fold(Ok(()), Result::and).is_ok();
+        let mut removed = unlinks.fold(Ok(()), Result::and);
+        // A name that a crash brought back would pass the capacity, if its room had been reused.
+        let drives = shared.drives();
+        if drives.ledger().has_capacity() {
+            removed = removed.and(shared.name_syncs.sync(drives, self.lengths.keys().copied()));
+        }
+        let is_removed = removed.is_ok();
         // Files that stay keep their room, until the next open's sweep.
         for tier in Tier::ALL.into_iter().filter(|_| is_removed) {
             shared.release(tier, self.claimed[tier as usize]);
