@@ -81,7 +81,6 @@ impl Services {
         }
         *next_sync = now + self.sync_period();
         drop(next_sync);
-        self.engine().note_pause();
         self.sync()
     }
 

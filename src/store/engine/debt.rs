@@ -1,7 +1,5 @@
 //! When cleaning is owed, and how much.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::Engine;
 use crate::drives::Tier;
 use crate::store::log::CLEANER_STREAMS;
@@ -40,7 +38,7 @@ impl Engine {
         // A round fills a few times what it gains before it frees anything, and with room for that
         // no commit waits for it. But idle room makes victims fuller, so it is not kept for
         // committers that would take it and wait all the same.
-        let headroom = if self.is_outrun.load(Relaxed) {
+        let headroom = if self.race.is_lost() {
             LEAST_HEADROOM_SEGMENTS
         } else {
             let reclaimable = (used + available).saturating_sub(live + floor);
@@ -54,11 +52,6 @@ impl Engine {
         };
         let pressing_segments = below_floor.max(by_share.saturating_sub(round_segments));
         Debt { segments, pressing_segments, round_segments }
-    }
-
-    /// Lets the cleaner try to get ahead again: a committer has waited for a sync, or time has passed.
-    pub fn note_pause(&self) {
-        self.is_outrun.store(false, Relaxed);
     }
 
     /// How many free segments to keep beyond the reserve. Syncs into a segment that is used again

@@ -120,7 +120,7 @@ impl Engine {
         }
         let served = self.waiting.arrivals.swap(0, Relaxed);
         if served > 0 {
-            self.note_pause();
+            self.race.restart();
         }
         self.write_log(state, Some(served)).map(|()| true)
     }

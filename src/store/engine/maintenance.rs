@@ -51,7 +51,7 @@ impl Engine {
     /// Makes a committer that is about to use another segment clean one, if the cleaner is behind.
     pub(super) fn pace(&self) -> Result<()> {
         if self.cleaning_is_behind() {
-            self.is_outrun.store(true, Relaxed);
+            self.race.note_wait();
             let mut maintenance = self.maintenance.lock();
             // At the fullest that cleaning is left to a share of garbage, four victims gain a segment.
             for _ in 0..4 {

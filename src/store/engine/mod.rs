@@ -20,6 +20,7 @@ mod neighbours;
 mod open;
 mod pages;
 mod pieces;
+mod race;
 mod replay;
 mod room;
 mod rounds;
@@ -76,8 +77,7 @@ pub struct Engine {
     pub next_number: AtomicU64,
     /// Flushes are small, so the log's next segments should have been written before.
     wants_zeroed: AtomicBool,
-    /// A committer has had to wait for the cleaner, and none has paused since.
-    is_outrun: AtomicBool,
+    race: race::Race,
     /// A hint that saves taking the lock. What decides is the state's `failure`.
     has_failed: AtomicBool,
     wakers: Wakers,

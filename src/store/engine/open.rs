@@ -97,7 +97,7 @@ impl Engine {
             next_chunk: AtomicU64::new(root.next_chunk),
             next_number: AtomicU64::new(root.next_number),
             wants_zeroed: AtomicBool::new(false),
-            is_outrun: AtomicBool::new(false),
+            race: Default::default(),
             has_failed: AtomicBool::new(false),
             wakers,
             forgiven: Default::default(),

@@ -162,7 +162,7 @@ impl Engine {
         if let Some(ask) = self.ask_above_for_room.get().filter(|_| !reclaiming.has_waited) {
             ask();
         }
-        self.is_outrun.store(true, Relaxed);
+        self.race.note_wait();
         let mut maintenance = self.maintenance.lock();
         // Whoever held the lock may have been making room.
         if !std::mem::replace(&mut reclaiming.has_waited, true) {

@@ -10,10 +10,13 @@ use super::maintenance::Maintenance;
 use crate::drives::Tier;
 use crate::store::log::{CLEANER_STREAMS, Stream};
 use crate::store::options::Level;
+use crate::store::reserve::Rank;
 use crate::sut::{Address, BLOCK_BYTES, Policy, SegmentId, SegmentInfo};
 use crate::{ErrorKind, Result};
 
 const MAX_VICTIMS: usize = 256;
+/// A shorter round goes on to the last free segment, to have the best chance of a gain.
+const LONG_ROUND_VICTIMS: usize = 16;
 const MAX_FRUITLESS_ROUNDS: u32 = 3;
 
 pub struct Cleaning {
@@ -127,8 +130,14 @@ impl Maintenance {
 
     /// Empties the round's next victim, or ends the round. False if there is no round.
     pub(super) fn continue_round(&mut self, engine: &Engine) -> Result<bool> {
-        if self.cleaning.round.is_none() {
-            return Ok(false);
+        let Some(round) = &self.cleaning.round else { return Ok(false) };
+        // Running out of room in the middle of a victim would cost a second checkpoint.
+        let needed = u64::from(engine.floor(&engine.lock(), Rank::Cleaner)) + 2;
+        if round.tier == Tier::Hot
+            && round.emptied.len() >= LONG_ROUND_VICTIMS
+            && engine.sut.available(Tier::Hot) < needed
+        {
+            self.cleaning.victims.clear();
         }
         let Some((segment, info)) = self.cleaning.victims.pop() else {
             return self.end_round(engine).map(|()| true);
@@ -181,6 +190,9 @@ impl Maintenance {
         };
         if self.has_changes(engine) || !emptied.is_empty() {
             self.checkpoint(engine)?;
+        }
+        if tier == Tier::Hot {
+            engine.race.end_round();
         }
         let segment_bytes = engine.limits.segment_bytes as u64;
         let mut freed_bytes = 0;
