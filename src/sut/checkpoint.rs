@@ -36,6 +36,8 @@ impl Sut {
         let mut root = self.root.lock();
         self.disk.check_writable()?;
         root.agree()?;
+        // The table may not know yet that the last checkpoint stood, and would write over its sections.
+        self.thaw_if_agreed(&root);
         let outcome =
             self.snapshot(root_record).and_then(|snapshot| self.commit(&mut root, snapshot));
         self.thaw_if_agreed(&root);

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::drives::IDENTITY_FILE;
+use crate::io::Fault;
 
 /// A store of three leaves on two drives, with both slots of each written.
 fn store() -> (Setup, SimulatedDisk, Vec<(SegmentId, SegmentInfo)>) {
@@ -23,6 +24,31 @@ fn damage_every_block(disk: &SimulatedDisk, path: &str) {
 fn remove(disk: &SimulatedDisk, path: &str) {
     let (directory, name) = path.rsplit_once('/').unwrap();
     Io::simulated(disk).open_directory(directory.as_ref()).unwrap().unlink(name).unwrap();
+}
+
+#[test]
+fn a_lack_of_space_at_any_write_of_a_checkpoint_leaves_the_next_one_safe() {
+    let (setup, sound, expected) = store();
+    let changes: Vec<_> = expected.iter().map(|&(segment, _)| (segment, 1)).collect();
+    for skipped in 0.. {
+        let disk = sound.snapshot();
+        let (sut, _) = setup.open(&disk).unwrap();
+        sut.adjust(&changes).unwrap();
+        disk.inject(Fault::NoSpace, skipped);
+        drop(sut.checkpoint(b"short of space"));
+        if disk.clear_faults() > 0 {
+            return assert!(skipped > 6);
+        }
+        sut.adjust(&changes).unwrap();
+        let moments = Arc::new(Mutex::new(Vec::new()));
+        let recorded = moments.clone();
+        disk.observe(move |_, disk| recorded.lock().push(disk.snapshot()));
+        sut.checkpoint(b"next").unwrap();
+        disk.stop_observing();
+        for moment in moments.lock().iter() {
+            assert_eq!(used(&setup.open(moment).unwrap().0).len(), expected.len());
+        }
+    }
 }
 
 #[test]
