@@ -53,6 +53,12 @@ fn long_runs_meet_every_kind_of_work_and_trouble() {
     assert!(totals.never_met().is_empty(), "{totals:?}");
 }
 
+/// In this one, a pin found room only by demoting what it had just promoted, for ever.
+#[test]
+fn a_seed_that_once_failed_passes() {
+    assert!(totals_of([8_000_091].into_iter()).steps > 0);
+}
+
 #[test]
 fn a_seed_replays_exactly() {
     for seed in [13, 22] {

@@ -24,6 +24,10 @@ pub enum Placement {
     Cold,
 }
 
+/// Far more than it takes to empty the hot tier. A step that has taken so many is only undoing its own
+/// work: the room that it makes is what it has just filled.
+const MOST_CHECKPOINTS: u64 = 256;
+
 impl Engine {
     /// Places the buckets that hold the keys from `first` to `last`, and their objects' chunks.
     pub fn place(&self, first: Key, last: Key, placement: Placement) -> Result<()> {
@@ -135,6 +139,7 @@ impl Engine {
         let is_pin = placement == Placement::Pinned;
         let mut maintenance = self.maintenance.lock();
         let mut reclaiming = Reclaiming::default();
+        let last_checkpoint = self.lock().counters.checkpoints + MOST_CHECKPOINTS;
         loop {
             // As in any step of upkeep, a checkpoint or a round that has begun comes first.
             while maintenance.finish_checkpoint(self)? || maintenance.continue_round(self)? {
@@ -145,6 +150,7 @@ impl Engine {
                 false => maintenance.demote(self, heat, &mut buckets, true),
             };
             let may_retry = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSpace)
+                && self.lock().counters.checkpoints < last_checkpoint
                 && match is_pin {
                     true => {
                         maintenance.step_for_room(self, &mut reclaiming)?
