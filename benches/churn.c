@@ -143,7 +143,7 @@ int main(int argc, char **argv) {
             engine_close();
             engine_open(FOR_DURABLE_COMMITS, count, object_bytes);
             writer = session_open();
-            overwrite(writer, operations / 4, NULL);
+            overwrite(writer, count / 8, NULL); /* until the cache is full again */
         }
         double written_before = written_bytes();
         timer = bench_start();
