@@ -18,6 +18,7 @@ pub const KEPT_BYTES: usize = 32 << 10;
 /// A leaf of the store's index covers this many Seids.
 pub const LEAF_SEIDS: u64 = 256;
 
+const SPARED_FROM_BYTES: usize = 1 << 20;
 const DELETED: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -73,6 +74,8 @@ pub struct Changes {
     arena: Arena,
     bytes: usize,
     leaves: usize,
+    /// The room of its largest object.
+    largest_bytes: usize,
     block_bytes: usize,
     charge: Charge,
     services: Services,
@@ -82,7 +85,17 @@ impl Changes {
     pub fn new(services: &Services, block_bytes: usize) -> Self {
         let (list, positions, arena) = Default::default();
         let (charge, services) = (services.charge(), services.clone());
-        Self { list, positions, arena, bytes: 0, leaves: 0, block_bytes, charge, services }
+        Self {
+            list,
+            positions,
+            arena,
+            bytes: 0,
+            leaves: 0,
+            largest_bytes: 0,
+            block_bytes,
+            charge,
+            services,
+        }
     }
 
     #[inline]
@@ -97,6 +110,13 @@ impl Changes {
 
     pub fn memory_bytes(&self) -> usize {
         self.charge.bytes()
+    }
+
+    /// The memory that calls for a flush. One large object is left out, or each small update of it
+    /// would have all of it written.
+    pub fn pressing_bytes(&self) -> usize {
+        let spared = if self.largest_bytes >= SPARED_FROM_BYTES { self.largest_bytes } else { 0 };
+        self.memory_bytes().saturating_sub(spared)
     }
 
     #[inline]
@@ -201,6 +221,7 @@ impl Changes {
         let Some(len) = len else { return &mut [] };
         if len > change.room as usize {
             (change.place, change.room) = (self.arena.take(room), room as u32);
+            self.largest_bytes = self.largest_bytes.max(room);
         }
         self.arena.bytes_mut(change.place, len)
     }
@@ -258,6 +279,7 @@ impl Changes {
             self.list[position] = Change { place: change.place.shifted(blocks), ..*change };
         }
         self.bytes += later.bytes;
+        self.largest_bytes = self.largest_bytes.max(later.largest_bytes);
         later.settle_charge();
         self.settle_charge();
     }
@@ -269,7 +291,7 @@ impl Changes {
         }
         self.list.clear();
         self.arena.clear();
-        (self.bytes, self.leaves) = (0, 0);
+        (self.bytes, self.leaves, self.largest_bytes) = (0, 0, 0);
         if self.charge.bytes() > KEPT_BYTES {
             (self.list, self.positions, self.arena) = Default::default();
             self.settle_charge();

@@ -145,7 +145,8 @@ impl PTxn<'_> {
         ledger.note_generations(&books);
         reserved?;
         session.apply(&mut books);
-        let bytes = books.dirty.as_mut().map_or(0, Generation::count_memory);
+        books.dirty.iter_mut().for_each(Generation::count_memory);
+        let bytes = books.dirty.as_ref().map_or(0, |dirty| dirty.changes.pressing_bytes());
         if bytes >= limits.dirty_bytes || unflushed_bytes.load(Relaxed) >= limits.held_bytes / 4 * 3
         {
             group.hasten(&mut queue);
@@ -158,7 +159,7 @@ impl Shared {
     /// Back-pressure: waits for a flush, or does one, if the background has not kept up.
     fn hold_back(&self) -> Result<()> {
         let dirty_bytes =
-            || self.ledger.books.lock().dirty.as_ref().map_or(0, |it| it.changes.memory_bytes());
+            || self.ledger.books.lock().dirty.as_ref().map_or(0, |it| it.changes.pressing_bytes());
         // After the flush that is running, the background takes the next while commits go on.
         if dirty_bytes() >= 2 * self.limits.dirty_bytes && !self.group.await_flush() {
             self.group.flush()?;

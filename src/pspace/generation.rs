@@ -58,11 +58,10 @@ impl Generation {
         }
     }
 
-    /// Brings the store's total up to date, and returns this generation's part.
-    pub fn count_memory(&mut self) -> usize {
+    /// Brings the store's total up to date.
+    pub fn count_memory(&mut self) {
         let before = std::mem::replace(&mut self.counted_bytes, self.changes.memory_bytes());
         self.total_bytes.fetch_add(self.counted_bytes.wrapping_sub(before), Relaxed);
-        self.counted_bytes
     }
 }
 

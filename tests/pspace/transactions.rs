@@ -56,6 +56,23 @@ fn writes_are_found_whether_or_not_they_come_in_order() {
 }
 
 #[test]
+fn small_updates_of_an_object_over_dirty_bytes_start_no_flush() {
+    let (_disk, db) = Db::fresh();
+    let (pspace, mut bytes) = (db.pspace("p"), vec![0; 1 << 20]);
+    put(&pspace, Oid::ROOT, &bytes).unwrap();
+    let before = db.store.stats().put_bytes;
+    for at in 0..20 {
+        let mut txn = pspace.begin(None).unwrap();
+        txn.update(Oid::ROOT, at, &[1]).unwrap();
+        txn.commit(Durability::Lazy).unwrap();
+        bytes[at] = 1;
+        db.store.maintain(std::time::Duration::ZERO).unwrap();
+    }
+    assert!(db.store.stats().put_bytes - before <= 2 << 20);
+    assert_eq!(get(&pspace, Oid::ROOT).unwrap(), bytes);
+}
+
+#[test]
 fn an_object_that_keeps_growing_takes_memory_for_its_size() {
     let (_disk, db) = Db::fresh();
     let (pspace, bytes) = (db.pspace("p"), vec![9; 300_000]);
