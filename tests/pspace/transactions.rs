@@ -65,10 +65,10 @@ fn small_updates_of_an_object_over_dirty_bytes_start_no_flush() {
         let mut txn = pspace.begin(None).unwrap();
         txn.update(Oid::ROOT, at, &[1]).unwrap();
         txn.commit(Durability::Lazy).unwrap();
-        bytes[at] = 1;
         db.store.maintain(std::time::Duration::ZERO).unwrap();
     }
     assert!(db.store.stats().put_bytes - before <= 2 << 20);
+    bytes[..20].fill(1);
     assert_eq!(get(&pspace, Oid::ROOT).unwrap(), bytes);
 }
 
