@@ -125,7 +125,8 @@ impl Services {
     /// Makes every commit so far durable, deferred ones too.
     pub fn sync(&self) -> Result<()> {
         let flushed = self.flush_deferred();
-        self.engine().sync().and(flushed)
+        // A PSpace that was closed after a failure has taken its last commits with it.
+        self.engine().sync().and(flushed).and_then(|()| self.check_sound())
     }
 
     /// The last commit that is durable.

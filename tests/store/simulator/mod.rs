@@ -53,10 +53,11 @@ fn long_runs_meet_every_kind_of_work_and_trouble() {
     assert!(totals.never_met().is_empty(), "{totals:?}");
 }
 
-/// In this one, a pin found room only by demoting what it had just promoted, for ever.
+/// In the first, a pin found room only by demoting what it had just promoted, for ever. In the
+/// second, a stopped store's sync vouched for the commits of a PSpace that had been closed.
 #[test]
-fn a_seed_that_once_failed_passes() {
-    assert!(totals_of([8_000_091].into_iter()).steps > 0);
+fn seeds_that_once_failed_pass() {
+    assert!(totals_of([8_000_091, 10_021_206].into_iter()).steps > 0);
 }
 
 #[test]
